@@ -1,0 +1,1 @@
+"""Studies, researchers and publications, and the ways in which they arrive."""

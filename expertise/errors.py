@@ -1,0 +1,2 @@
+class Refusal(Exception):
+    """A mistake that the user can mend. Commands, pages and jobs show its message as it is, with no traceback."""

@@ -1,0 +1,1 @@
+"""Generations and pools, invitations and mail, the form, judgments, exports and reports."""

@@ -1,0 +1,1 @@
+"""Tag recommenders, pooling, learners, metrics and relevance feedback, in plain Python."""

@@ -1,0 +1,1 @@
+"""The expert directory, search and relevance feedback."""
