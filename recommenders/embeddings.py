@@ -1,0 +1,84 @@
+"""Sentence embeddings: all-MiniLM-L6-v2 (Reimers and Gurevych, 2019), quantized, on onnxruntime. English only."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommenders.cache import cache_folder
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "onnx/model_quantized.onnx"
+DIMENSIONS = 384
+MAX_TOKENS = 96
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder:
+    """The model in a folder, loaded. One instance may serve several threads."""
+
+    def __init__(self, folder: Path) -> None:
+        # Imported here because they are slow to load, and the runtime reads its telemetry switch on import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        import tokenizers
+
+        onnxruntime.disable_telemetry_events()
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text.
+
+        Texts go through one at a time: the model picks its quantization range from the whole input, so in a batch
+        a text's vector would depend on its companions.
+        """
+        return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def _embed_one(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        total = self._session.run(None, inputs)[0][0].sum(axis=0)
+        return total / np.linalg.norm(total)
+
+
+def model_folder() -> Path:
+    return cache_folder("embeddings") / MODEL.split("/")[1]
+
+
+def is_installed() -> bool:
+    return all((model_folder() / name).is_file() for name in (TOKENIZER, WEIGHTS))
+
+
+def fetch_model() -> bool:
+    """Download the model (23 MB) unless it is there already. False if it cannot be had."""
+    if is_installed():
+        return True
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    try:
+        for name in (TOKENIZER, WEIGHTS):
+            hf_hub_download(MODEL, name, revision=REVISION, local_dir=model_folder(), token=False)
+    except Exception:  # The hub's client raises its own, its HTTP library's and the system's errors alike.
+        return False
+    return True
+
+
+def load_embedder(*, fetch: bool = True) -> Embedder | None:
+    """The process's one embedder, or None if the model is not here and cannot, or may not, be fetched."""
+    return _load(model_folder()) if (fetch_model() if fetch else is_installed()) else None
+
+
+_load = cache(Embedder)
