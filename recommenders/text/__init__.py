@@ -1,0 +1,1 @@
+"""From a researcher's publications to candidate tags."""
