@@ -1,0 +1,84 @@
+"""What every feedback method is given: a list of results, and the user's marks on it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommenders.terms import terms
+
+MAX_RESULTS = 1000
+MAX_CHARACTERS = 1000
+
+Scores = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Result:
+    title: str
+    snippet: str
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Positions in the list. `passed` are those that the user read past without marking."""
+
+    relevant: list[int]
+    irrelevant: list[int]
+    passed: list[int]
+
+    @classmethod
+    def from_the_top(cls, relevant: Collection[int], irrelevant: Collection[int]) -> "Marks":
+        """The marks of a user who read down the engine's order as far as the last relevant one."""
+        marked = {*relevant, *irrelevant}
+        if len(marked) < len(set(relevant)) + len(set(irrelevant)):
+            raise ValueError("a result is marked both relevant and irrelevant")
+        passed = [position for position in range(max(relevant, default=0)) if position not in marked]
+        return cls(sorted(set(relevant)), sorted(set(irrelevant)), passed)
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Word counts, a row a text. Words that only one text has can liken it to no other, so they get no column."""
+
+    counts: Matrix
+    private: list[list[int]]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Bag":
+        rows = [Counter(terms(text)) for text in texts]
+        frequency = Counter(word for row in rows for word in row)
+        columns = {word: column for column, word in enumerate(word for word, n in frequency.items() if n > 1)}
+        counts = np.zeros((len(rows), len(columns)))
+        for position, row in enumerate(rows):
+            for word in row.keys() & columns.keys():
+                counts[position, columns[word]] = row[word]
+        return cls(counts, [[n for word, n in row.items() if word not in columns] for row in rows])
+
+
+class ResultList:
+    """Results in the engine's order, with the analyses of their text that marks do not change."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        if len(results) > MAX_RESULTS:
+            raise ValueError(f"there are {len(results):,} results, and the limit is {MAX_RESULTS:,}")
+        self._results = [Result(r.title[:MAX_CHARACTERS], r.snippet[:MAX_CHARACTERS]) for r in results]
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [f"{result.title}. {result.snippet}" for result in self._results]
+
+    @cached_property
+    def words(self) -> Bag:
+        return Bag.of(self.texts)
+
+    @cached_property
+    def views(self) -> tuple[Bag, Bag]:
+        return Bag.of([r.title for r in self._results]), Bag.of([r.snippet for r in self._results])
