@@ -1,0 +1,1 @@
+"""Learning to rank: training data, stored models and the protocol that compares learners."""
