@@ -1,0 +1,106 @@
+"""Rows of cells, from any kind of file, as a roster, a publication table, a Scopus export or exported judgments."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from expertise.readers import identifiers
+from expertise.readers.columns import (
+    IDENTITY_FIELDS,
+    PERSON_FIELDS,
+    WORK_FIELDS,
+    assign_columns,
+    count_known,
+    label_columns,
+)
+from expertise.readers.fields import make_person, make_work, split_authors
+from expertise.readers.text import fold
+from expertise.readers.wos import pair_orcids
+from expertise.records import Item, JudgmentRow, Note, Question, Skipped, Work
+
+Row = tuple[str, Sequence[str]]  # its place and its cells
+
+HEADER_WITHIN = 30
+_SAMPLE_ROWS = 200
+_JUDGMENT_COLUMNS = {"researcher", "tag_id", "tag", "grade"}
+
+
+def header_score(cells: Sequence[str], answers: Mapping[str, str]) -> int:
+    return len(cells) + 10 if _judgment_columns(cells) else count_known(cells, answers)
+
+
+def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]:
+    rows = (row for row in rows if any(cell.strip() for cell in row[1]))
+    first = list(islice(rows, HEADER_WITHIN + _SAMPLE_ROWS))
+    if not first:
+        return
+    # The row with most known headings; with none known, the fullest one.
+    scores = [(header_score(cells, answers), sum(map(bool, cells))) for _, cells in first[:HEADER_WITHIN]]
+    at = scores.index(max(scores))
+    place, headings = first[at]
+    body = (row for row in chain(first[at + 1 :], rows) if row[1] != headings)
+    if names := _judgment_columns(headings):
+        for place, cells in body:
+            yield JudgmentRow(place, {name: _unguard(cell) for name, cell in zip(names, cells, strict=False) if name})
+        return
+    columns = assign_columns(place, headings, [cells for _, cells in first[at + 1 :]], answers)
+    if isinstance(columns, Question):
+        yield columns
+    elif not columns.keys() & {"title", *IDENTITY_FIELDS}:
+        yield Skipped(place, "no column holds a researcher’s name or a publication’s title")
+    else:
+        is_export = any(fold(heading) in ("eid", "authors with affiliations", "source title") for heading in headings)
+        unused = [label for i, label in enumerate(label_columns(headings)) if i not in columns.values() and headings[i]]
+        if unused and not is_export:
+            yield Note(place, f"columns that were not used: {', '.join(unused[:30])}")
+        funding = next((i for i, heading in enumerate(headings) if heading.startswith("Funding Text")), None)
+        for place, cells in body:
+            if any(cell.strip() for cell in cells[len(headings) :]):
+                if funding is None:
+                    yield Skipped(place, "it has more cells than the header; put quotes round cells with a separator")
+                    continue
+                # Scopus gives some rows more funding texts than it has headings for.
+                cells = [*cells[:funding], *cells[funding + len(cells) - len(headings) :]]
+            values = {name: cells[index] for name, index in columns.items() if index < len(cells)}
+            yield _item(place, values, columns, is_export)
+
+
+def _item(place: str, values: dict[str, str], columns: Mapping[str, int], is_export: bool) -> Item:
+    if not any(name in columns for name in IDENTITY_FIELDS):
+        return _work(place, {"publication_language": values.get("language", ""), **values}, is_export)
+    if not values.get("name", "").strip():
+        values["name"] = f"{values.get('first_name', '')} {values.get('last_name', '')}"
+    person = make_person(place, **{name: _unguard(values[name]) for name in PERSON_FIELDS if name in values})
+    if "title" in columns:
+        has_work = any(values.get(name, "").strip() for name in ("title", "abstract", "keywords", "doi", "venue"))
+        person.works = [_work(place, values, is_export)] if has_work else []
+    return person
+
+
+def _work(place: str, values: dict[str, str], is_export: bool) -> Work:
+    raw: dict[str, object] = {name: values[name] for name in WORK_FIELDS if name in values}
+    if is_export:
+        raw["keywords"] = values.get("keywords", "").split(";")
+    # Scopus writes full names as "Lima, Caio (57193852372)".
+    authors = [name.rstrip(") 0123456789").removesuffix("(") for name in split_authors(values.get("authors", ""))]
+    ids = [
+        identifiers.scopus_id(part.strip()) for part in values.get("author_scopus_ids", "").split(";") if part.strip()
+    ]
+    author_ids = dict(zip(ids, authors, strict=True)) if len(ids) == len(authors) else dict.fromkeys(ids, "")
+    author_ids |= pair_orcids(values.get("author_orcids", ""))
+    if is_export:
+        raw["authors"] = authors
+    return make_work(place, **raw, author_ids=author_ids, language=values.get("publication_language"))
+
+
+def _judgment_columns(headings: Sequence[str]) -> list[str]:
+    names = [fold(heading[:100]).replace(" ", "_") for heading in headings]
+    return names if set(names) >= _JUDGMENT_COLUMNS else []
+
+
+def _unguard(cell: str) -> str:
+    """Our exports put an apostrophe before whatever a spreadsheet would run as a formula."""
+    return (
+        cell[1:]
+        if cell.startswith("'") and cell.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
+        else cell.strip()
+    )

@@ -1,0 +1,78 @@
+"""XLSX, XLS and ODS workbooks. Every visible sheet is a table."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from expertise.errors import Refusal
+from expertise.readers import limits
+from expertise.readers.document import Document
+from expertise.readers.fields import as_text
+from expertise.readers.tables import HEADER_WITHIN, Row, header_score, read_rows
+from expertise.records import Item, Note
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
+
+
+def recognises(document: Document) -> bool:
+    return document.start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read(document: Document) -> Iterator[Item]:
+    data = document.data()
+    try:
+        if data.startswith(b"PK"):
+            _check_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {}
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                sheets[sheet.name] = _rows(book.get_sheet_by_name(sheet.name))
+            else:
+                yield Note(f"sheet “{sheet.name}”", "hidden, so it was not read")
+    except PasswordError:
+        raise Refusal("the workbook is protected by a password; save a copy without one") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        raise Refusal(f"it cannot be read as a workbook ({error}); save it again as XLSX or CSV") from None
+    tables = [
+        name
+        for name, rows in sheets.items()
+        if any(header_score(cells, document.columns) for _, cells in rows[:HEADER_WITHIN])
+    ]
+    for name, rows in sheets.items():
+        if name in tables or not tables:
+            yield from read_rows(rows, document.columns)
+        elif rows:
+            yield Note(f"sheet “{name}”", "it has no heading that Perito knows, so it was not read")
+
+
+def _rows(sheet: CalamineSheet) -> list[Row]:
+    grid = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    # A name merged down beside several publications belongs to each of them.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in grid[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = grid[top][left]
+    return [(f"sheet “{sheet.name}”, row {number}", cells) for number, cells in enumerate(grid, 1) if any(cells)]
+
+
+def _check_size(data: bytes) -> None:
+    """The parser fills the whole rectangle of a sheet, so one stray cell far away would take all memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > 2 * limits.WHOLE_BYTES:
+            raise Refusal(f"it unpacks to more than {limits.megabytes(2 * limits.WHOLE_BYTES)}; save it as CSV")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                width = height = 0
+                for cell in _FILLED_CELL.finditer(archive.read(name)):
+                    width = max(width, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(cell[1]))))
+                    height = max(height, int(cell[2]))
+                if width * height > limits.SHEET_CELLS:
+                    raise Refusal(
+                        f"a sheet spans {height:,} rows and {width:,} columns, more than {limits.SHEET_CELLS:,} cells; "
+                        "delete stray cells, or save it as CSV"
+                    )
