@@ -1,0 +1,94 @@
+"""What all of Perito's commands share."""
+
+import sys
+import time
+from contextlib import ExitStack
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from django.db import InterfaceError, OperationalError, connection
+from tqdm import tqdm
+
+from expertise.errors import Refusal
+from expertise.jobs.planning import wake_workers
+from expertise.jobs.running import finish_jobs
+from expertise.models.jobs import Job
+from expertise.models.studies import Study
+from expertise.studies import find_study
+
+DATABASE_PATIENCE = 60
+
+
+class PeritoCommand(BaseCommand):
+    """Data goes to `self.stdout` and messages through `say`. A Refusal becomes one message and a failing status."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            with ExitStack() as self.started:
+                return super().execute(*args, **options)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise Refusal(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.") from error
+        except (OperationalError, InterfaceError) as error:
+            raise Refusal(f"The database failed: {str(error).strip()}") from error
+
+    def say(self, message: str) -> None:
+        print(message, file=sys.stderr, flush=True)
+
+    def confirm(self, question: str) -> None:
+        print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise Refusal("Nothing was done. Answer “y”, or add --yes, to go ahead.")
+
+    def open_database(self) -> None:
+        """Joins or starts the database, brought up to date, until the command ends."""
+        self.started.enter_context(import_module(settings.SERVICES).database())
+
+    def open_study(self, slug: str) -> Study:
+        self.open_database()
+        return find_study(slug)
+
+    def wait_for(self, job: Job) -> Job:
+        """Shows progress until the job ends, with workers of our own if none is running, and returns it done."""
+        bar = tqdm(file=sys.stderr, leave=False, disable=None, bar_format="{desc} {bar} {n}/{total} [{elapsed}]")
+        with bar, import_module(settings.SERVICES).workers() as ensure_worker:
+            nudged, answered = 0.0, time.monotonic()
+            while job.state == Job.State.RUNNING:
+                try:
+                    if time.monotonic() - nudged > 2:
+                        ensure_worker()
+                        finish_jobs()
+                        wake_workers()
+                        nudged = time.monotonic()
+                    self._show(job, bar)
+                    answered = time.monotonic()
+                except (OperationalError, InterfaceError):
+                    if time.monotonic() - answered > DATABASE_PATIENCE:
+                        raise
+                    connection.close()
+                time.sleep(0.15)
+        if job.state != Job.State.DONE:
+            raise Refusal(job.note or f"The {job.kind} was cancelled.")
+        return job
+
+    def _show(self, job: Job, bar: tqdm) -> None:
+        label, done, total = job.progress()
+        try:
+            job.refresh_from_db()
+        except Job.DoesNotExist:
+            raise Refusal("The study was deleted meanwhile.") from None
+        label = job.note or label
+        if not bar.disable:
+            bar.total, bar.n, bar.desc = total, done, label
+            bar.refresh()
+        elif job.state == Job.State.RUNNING and label != getattr(self, "shown", None):
+            self.say(f"{label}…")
+            self.shown = label

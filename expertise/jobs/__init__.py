@@ -1,0 +1,1 @@
+"""Long work, kept in database rows and done by whichever worker claims it."""

@@ -1,0 +1,59 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from expertise.models.studies import Study
+
+
+class PublicationType(models.TextChoices):
+    ARTICLE = "article", "Journal article"
+    CONFERENCE = "conference", "Conference paper"
+    BOOK = "book", "Book"
+    CHAPTER = "chapter", "Chapter"
+    OTHER = "other", "Other"
+
+
+class Researcher(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="researchers")
+    key = models.TextField(help_text="What exports call this researcher.")
+    name = models.TextField()
+    email = models.TextField(blank=True, db_default="")
+    area = models.TextField(blank=True, db_default="")
+    language = models.TextField(blank=True, db_default="")
+    orcid = models.TextField(blank=True, db_default="")
+    lattes_id = models.TextField(blank=True, db_default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_researcher_per_key", fields=["study", "key"]),
+            models.CheckConstraint(name="researcher_key_has_no_space", condition=Q(key__regex=r"^\S+$")),
+        ]
+        indexes = [models.Index(name="researcher_by_name", fields=["study", "name"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Publication(models.Model):
+    """Co-authors within a study share one."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="publications")
+    title = models.TextField()
+    abstract = models.TextField(blank=True, db_default="")
+    year = models.SmallIntegerField(null=True, blank=True)
+    venue = models.TextField(blank=True, db_default="")
+    doi = models.TextField(blank=True, db_default="")
+    type = models.TextField(blank=True, db_default="", choices=PublicationType)
+    language = models.TextField(blank=True, db_default="")
+    authors = ArrayField(models.TextField(), default=list, blank=True)
+
+
+class Authorship(models.Model):
+    """A researcher-paper pair, with the keywords that came with this researcher's own record."""
+
+    researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="authorships", db_index=False)
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="authorships")
+    keywords = ArrayField(models.TextField(), default=list, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_authorship", fields=["researcher", "publication"])]

@@ -1,0 +1,3 @@
+from judging.models import generations, invitations, mail, pools
+
+__all__ = ["generations", "invitations", "mail", "pools"]

@@ -1,0 +1,27 @@
+import threading
+from typing import Any
+
+from celery import signals
+from django.conf import settings
+from django.db import connection
+from kombu.transport.sqlalchemy import Transport as PostgresQueue
+
+from expertise.commands import PeritoCommand
+from expertise.jobs.presence import stay_present
+from perito.celery import app
+from perito.runtime.children import die_with_parent
+
+
+class Command(PeritoCommand):
+    help = "Runs a Celery worker with PERITO_WORKERS processes."
+
+    def handle(self, **options: Any) -> None:
+        die_with_parent()
+        self.open_database()
+        connection.close()
+        # The thread starts once the pool has forked, so that no child inherits its connection.
+        presence = threading.Thread(target=stay_present, daemon=True)
+        signals.worker_ready.connect(lambda **_: presence.start(), weak=False)
+        PostgresQueue.polling_interval = 0.1  # It takes no option for this, and would look once a second.
+        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.start(["--quiet", "worker", f"--concurrency={settings.WORKERS}", *quiet])

@@ -1,0 +1,1 @@
+"""Starts, joins and stops the processes that Perito needs."""

@@ -1,0 +1,28 @@
+"""Brings the database up to this release."""
+
+import sys
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from expertise.locks import locked
+from perito.backup import refuse_newer, write_backup
+from perito.celery import create_queue
+
+
+def upgrade() -> None:
+    with locked("schema"):
+        executor = MigrationExecutor(connection)
+        applied = set(executor.loader.applied_migrations)
+        refuse_newer(applied, "This database")
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if any(app == "judging" for app, _ in applied):
+                path = settings.HOME / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_backup(path)
+                print(f"Upgrading the database. The data as it was is in {path}.", file=sys.stderr)
+            call_command("migrate", verbosity=0, skip_checks=True)
+        create_queue()
