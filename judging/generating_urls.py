@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.generating import views
+
+urlpatterns = [
+    path("studies/<slug:slug>/generate/", views.generate, name="generate"),
+]

@@ -17,6 +17,7 @@ class Generation(models.Model):
     follow_up = models.BooleanField(default=False)
     settings = models.JSONField(default=dict, help_text="The study's settings at the time, and its seed.")
     versions = models.JSONField(default=dict, help_text="Of Perito, the normal form and the language models.")
+    statistics = models.JSONField(default=dict, help_text="Per source: its vocabulary, and tags by number of papers.")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 

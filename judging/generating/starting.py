@@ -1,0 +1,39 @@
+"""Starting a generation. The web server imports this, so the steps are named and not imported."""
+
+from django.db import transaction
+
+from expertise.errors import Refusal
+from expertise.jobs.planning import add_stage, create_job
+from expertise.models.jobs import Job
+from expertise.models.studies import Study
+from expertise.studies import COMMAND_LINE, log_event
+from judging.models.generations import Generation
+from judging.models.pools import Pool
+from recommenders.names import BUILT_IN
+
+_SETTINGS = ("pool_size", "depth", "publication_types", "first_year", "last_year", "malformed_patterns", "seed")
+
+
+@transaction.atomic
+def start_generation(study: Study, by: object = None, follow_up: bool = False) -> Job:
+    """A follow-up gives each respondent a new pool, of tags that they have not judged."""
+    if not study.researchers.exists():
+        raise Refusal(f"“{study.slug}” has no researchers yet. Import them first.")
+    if follow_up and not Pool.objects.of(study).finished().exists():
+        raise Refusal("Nobody has finished judging yet, so there is no one for a follow-up round.")
+    generation = Generation.objects.create(study=study, follow_up=follow_up, settings=_settings(study))
+    job = create_job(study, "generation", generation=generation.id)
+    add_stage(job, "Preparing", "judging.generating.stages.plan")
+    log_event(study, by or COMMAND_LINE, "started a follow-up round" if follow_up else "started a generation")
+    return job
+
+
+def is_current(job: Job, follow_up: bool) -> bool:
+    """Whether a generation started now would be the same as this job's: same settings, and no import since."""
+    same = Generation.objects.filter(id=job.params["generation"], follow_up=follow_up, settings=_settings(job.study))
+    return same.exists() and not job.study.jobs.exclude(id=job.id).filter(ended_at__gt=job.created_at).exists()
+
+
+def _settings(study: Study) -> dict:
+    recommenders = [name for name in BUILT_IN if name in (study.recommenders or BUILT_IN)]
+    return {"recommenders": recommenders} | {name: getattr(study, name) for name in _SETTINGS}

@@ -1,0 +1,121 @@
+"""From bibliographies to profiles. `build_profiles` does in one call what a study's workers do in stages."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from recommenders import statistics
+from recommenders.names import BUILT_IN, SOURCES
+from recommenders.normal_form import id_of_key
+from recommenders.pipelines import available_pipelines
+from recommenders.pooling import pool
+from recommenders.records import Bibliography, Profile, Tag
+from recommenders.statistics import Statistics
+from recommenders.text.analysis import Analysis, analyse
+from recommenders.text.candidates import Candidates
+from recommenders.text.grammar import is_well_formed, pattern_name
+from recommenders.text.spelling import Speller
+from recommenders.text.tagger import check_patterns
+from recommenders.thesis import METHODS, Scored, gather_evidence
+
+# Dropping a malformed tag brings others within the pool's reach, which are checked in turn.
+_CHECKS = 2
+
+
+@dataclass(frozen=True)
+class Settings:
+    recommenders: Sequence[str] = BUILT_IN
+    depth: int = 50
+    pool_size: int = 60
+    malformed_patterns: Collection[str] = ()
+    pipelines: Collection[str] = field(default_factory=available_pipelines)  # the languages to use trained ones for
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.recommenders if name not in BUILT_IN]:
+            raise ValueError(f"There is no recommender named '{unknown[0]}'. Choose from {', '.join(BUILT_IN)}.")
+        if self.depth < 1 or self.pool_size < 1:
+            raise ValueError("Depth and pool size must be at least 1.")
+
+
+class Profiler:
+    """Ranks one researcher's tags at a time, given the whole study's statistics."""
+
+    def __init__(self, study: Statistics, settings: Settings) -> None:
+        self.study = study
+        self.settings = settings
+        self.speller = Speller(study["cases"])
+
+    def profile(self, analysis: Analysis) -> Profile:
+        settings = self.settings
+        candidates = Candidates(analysis, settings.malformed_patterns)
+        allowed, patterns = candidates.well_formed.copy(), {}
+        rankings = self._rank(candidates, allowed)
+        for _ in range(_CHECKS if set(settings.pipelines) & set(analysis.languages) else 0):
+            reach = pool(
+                {name: tags.tolist() for name, (tags, _) in rankings.items()}, settings.pool_size, depth=settings.depth
+            )
+            doubtful = np.array([tag for tag in reach if not candidates.attested[tag]], dtype=np.intp)
+            checked = check_patterns(candidates, doubtful, settings.pipelines)
+            patterns |= {tag: pattern_name(*pattern) for tag, pattern in checked.items()}
+            malformed = [
+                tag
+                for tag, pattern in checked.items()
+                if not is_well_formed(*pattern) or patterns[tag] in settings.malformed_patterns
+            ]
+            if not malformed:
+                break
+            allowed[malformed] = False
+            rankings = self._rank(candidates, allowed)
+        return self._describe(candidates, rankings, patterns)
+
+    def _rank(self, candidates: Candidates, allowed: np.ndarray) -> dict[str, Scored]:
+        """To the study's depth, or deeper if that gives too few different tags for a pool."""
+        depth, wanted = self.settings.depth, self.settings.pool_size
+        rankings = {}
+        for source, name in enumerate(SOURCES):
+            if methods := [method for method in METHODS if f"{method}-{name}" in self.settings.recommenders]:
+                evidence = gather_evidence(candidates, source, allowed, partial(statistics.idf, self.study[name]))
+                rankings |= {f"{method}-{name}": METHODS[method](evidence, max(depth, wanted)) for method in methods}
+        if len({tag for tags, _ in rankings.values() for tag in tags[:depth].tolist()}) < wanted:
+            return rankings
+        return {name: (tags[:depth], scores[:depth]) for name, (tags, scores) in rankings.items()}
+
+    def _describe(self, candidates: Candidates, rankings: dict[str, Scored], patterns: dict[int, str]) -> Profile:
+        analysis, profile = candidates.analysis, Profile()
+        numbers = sorted({tag for tags, _ in rankings.values() for tag in tags.tolist()})
+        tags = np.array(numbers, dtype=np.intp)
+        ids = dict(zip(numbers, map(id_of_key, candidates.keys[tags].tolist()), strict=True))
+        texts, examples = self.speller.spell(candidates, tags)
+        languages = [analysis.languages[place] for place in candidates.language[examples].tolist()]
+        by_rule = map(pattern_name, candidates.pattern[examples].tolist(), languages)
+        for tag, text, pattern, papers in zip(numbers, texts, by_rule, candidates.publications_of(tags), strict=True):
+            profile.tags[ids[tag]] = Tag(text, patterns.get(tag, pattern), papers)
+        for name, (ranked, scores) in rankings.items():
+            ranking = list(zip(map(ids.__getitem__, ranked.tolist()), scores.astype(float).tolist(), strict=True))
+            profile.rankings[name], profile.reserves[name] = (
+                ranking[: self.settings.depth],
+                ranking[self.settings.depth :],
+            )
+        return profile
+
+
+def count_study(analyses: Sequence[Analysis]) -> Statistics:
+    def with_shared() -> Iterator[tuple[Analysis, set[int]]]:
+        seen: set[int] = set()
+        for analysis in analyses:
+            own = set(analysis.publications.tolist())
+            yield analysis, own & seen
+            seen |= own
+
+    return statistics.merge([statistics.count(with_shared())])[0]
+
+
+def build_profiles(bibliographies: Mapping[str, Bibliography], settings: Settings | None = None) -> dict[str, Profile]:
+    """Every researcher's profile, under the same name as their bibliography."""
+    analyses = {name: analyse(bibliographies[name]) for name in sorted(bibliographies)}
+    if not analyses:
+        return {}
+    profiler = Profiler(count_study(list(analyses.values())), settings or Settings())
+    return {name: profiler.profile(analyses[name]) for name in bibliographies}

@@ -1,0 +1,130 @@
+"""Reading a researcher's texts once, into arrays that every later step works on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from recommenders.packing import pack, pack_strings, unpack, unpack_strings
+from recommenders.records import Bibliography
+from recommenders.text.grammar import tag_in_context
+from recommenders.text.languages import choose_languages, stop_words
+from recommenders.text.word_classes import IN, LANGUAGES, NN, STOP
+from recommenders.text.words import describe, split_elisions, split_keyword, split_text
+
+VERSION = 1
+"""Raised whenever the same text would be analysed differently, so that stored analyses are made again."""
+
+TITLE, ABSTRACT, KEYWORDS, VENUE = range(4)
+END = "¶"
+UNKNOWN_YEAR = 0
+_ELIDING = {"fr", "it", "ca"}
+
+
+@dataclass
+class Analysis:
+    """All of a researcher's texts as one stream of tokens. `END` opens the stream and closes each text."""
+
+    words: list[str]  # the distinct tokens, as written
+    languages: list[str]  # the distinct languages
+    tokens: np.ndarray  # per token: its place in `words`
+    tags: np.ndarray  # per token: its part of speech, with the flags of `word_classes`
+    lengths: np.ndarray  # per text: its number of tokens
+    sources: np.ndarray  # per text
+    papers: np.ndarray  # per text: its publication's place in `publications`
+    text_languages: np.ndarray  # per text: its language's place in `languages`
+    publications: np.ndarray  # ids
+    years: np.ndarray  # per publication
+    checked: dict[int, int] = field(default_factory=dict)  # by tag key, the pattern that a trained tagger gave
+
+    @cached_property
+    def vocabulary(self) -> np.ndarray:
+        return describe(self.words)
+
+    @cached_property
+    def text_of(self) -> np.ndarray:
+        """Per token: the text that it is in."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def of_tokens(self, attribute: str) -> np.ndarray:
+        return self.vocabulary[attribute][self.tokens]
+
+    def to_bytes(self) -> bytes:
+        arrays = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "checked"}
+        arrays["words"], arrays["languages"] = pack_strings(self.words), pack_strings(self.languages)
+        return pack(arrays)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, checked: Iterable[tuple[int, int]] = ()) -> "Analysis":
+        arrays = unpack(data)
+        words, languages = unpack_strings(arrays.pop("words")), unpack_strings(arrays.pop("languages"))
+        return cls(words, languages, checked=dict(checked), **arrays)
+
+
+def analyse(bibliography: Bibliography) -> Analysis:
+    papers, sources, texts = zip((0, VENUE, ""), *_texts(bibliography), strict=True)
+    split = [
+        split_keyword(text) if source == KEYWORDS else split_text(text)
+        for source, text in zip(sources, texts, strict=True)
+    ]
+    words, tokens, lengths = _encode(split)
+    markers = np.add.reduceat(describe(words)["markers"][tokens], np.cumsum(lengths) - lengths, dtype=np.int32)
+    chosen = choose_languages(texts, markers, bibliography.language[:2].lower())
+    if _ELIDING.intersection(chosen):
+        split = [split_elisions(text) if name in _ELIDING else text for text, name in zip(split, chosen, strict=True)]
+        words, tokens, lengths = _encode(split)
+    languages, text_languages = np.unique(chosen, return_inverse=True)
+    analysis = Analysis(
+        words=words,
+        languages=languages.tolist(),
+        tokens=tokens,
+        tags=np.zeros(len(tokens), dtype=np.uint8),
+        lengths=lengths,
+        sources=np.array(sources, dtype=np.uint8),
+        papers=np.array(papers, dtype=np.int32),
+        text_languages=text_languages.astype(np.uint8),
+        publications=np.array([publication.id for publication in bibliography.publications], dtype=np.int64),
+        years=np.array([publication.year or UNKNOWN_YEAR for publication in bibliography.publications], dtype=np.int32),
+    )
+    analysis.tags = _tag(analysis)
+    return analysis
+
+
+def _texts(bibliography: Bibliography) -> Iterator[tuple[int, int, str]]:
+    for paper, publication in enumerate(bibliography.publications):
+        texts = [(TITLE, publication.title), (ABSTRACT, publication.abstract), (VENUE, publication.venue)]
+        for source, text in chain(texts, ((KEYWORDS, keyword) for keyword in publication.keywords)):
+            if text and not text.isspace():
+                yield paper, source, text
+
+
+def _encode(texts: list[list[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    stream: list[str] = []
+    for text in texts:
+        stream += text
+        stream.append(END)
+    places = {word: place for place, word in enumerate(dict.fromkeys(stream))}
+    tokens = np.fromiter(map(places.__getitem__, stream), np.min_scalar_type(len(places)), len(stream))
+    return list(places), tokens, np.array([len(text) + 1 for text in texts], dtype=np.int32)
+
+
+def _tag(analysis: Analysis) -> np.ndarray:
+    by_language = np.stack([_word_tags(analysis, language) for language in analysis.languages])
+    language_of = analysis.text_languages[analysis.text_of]
+    return tag_in_context(
+        by_language[language_of, analysis.tokens],
+        analysis.vocabulary[analysis.tokens],
+        english=np.array([language == "en" for language in analysis.languages])[language_of],
+        prose=analysis.sources[analysis.text_of] == ABSTRACT,
+    )
+
+
+def _word_tags(analysis: Analysis, language: str) -> np.ndarray:
+    tags = analysis.vocabulary["tags"]
+    if language in LANGUAGES:
+        return tags[:, list(LANGUAGES).index(language)]
+    listed = stop_words(language)
+    stops = np.array([word.lower() in listed for word in analysis.words])
+    return np.where(stops & (tags[:, -1] == NN), IN | STOP, tags[:, -1]).astype(np.uint8)
