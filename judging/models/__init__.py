@@ -1,3 +1,3 @@
-from judging.models import analyses, generations, invitations, mail, pools
+from judging.models import analyses, findings, generations, invitations, mail, pools
 
-__all__ = ["analyses", "generations", "invitations", "mail", "pools"]
+__all__ = ["analyses", "findings", "generations", "invitations", "mail", "pools"]
