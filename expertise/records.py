@@ -1,10 +1,7 @@
 """What readers and service clients hand to the importer: plain data, already cleaned, with no database behind it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-
-PUBLICATION_TYPES = (
-    "article", "conference", "chapter", "book", "thesis", "preprint", "report", "dataset", "software", "patent", "other"
-)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -86,3 +83,14 @@ class Question:
 
 
 Item = Person | Work | JudgmentRow | Skipped | Note | Question
+
+
+@dataclass
+class Source:
+    """One file's records. They must be taken before the next source is asked for."""
+
+    name: str
+    format: str
+    items: Iterable[Item]
+    # The full path, where that says more than the name.
+    path: str = ""

@@ -1,3 +1,3 @@
-from expertise.models import installation, jobs, records, studies
+from expertise.models import imports, installation, jobs, records, studies
 
-__all__ = ["installation", "jobs", "records", "studies"]
+__all__ = ["imports", "installation", "jobs", "records", "studies"]

@@ -10,6 +10,12 @@ class PublicationType(models.TextChoices):
     CONFERENCE = "conference", "Conference paper"
     BOOK = "book", "Book"
     CHAPTER = "chapter", "Chapter"
+    THESIS = "thesis", "Thesis"
+    PREPRINT = "preprint", "Preprint"
+    REPORT = "report", "Report"
+    DATASET = "dataset", "Dataset"
+    SOFTWARE = "software", "Software"
+    PATENT = "patent", "Patent"
     OTHER = "other", "Other"
 
 
@@ -22,6 +28,12 @@ class Researcher(models.Model):
     language = models.TextField(blank=True, db_default="")
     orcid = models.TextField(blank=True, db_default="")
     lattes_id = models.TextField(blank=True, db_default="")
+    scopus_id = models.TextField(blank=True, db_default="")
+    openalex_id = models.TextField(blank=True, db_default="")
+    aliases = ArrayField(models.TextField(), default=list, db_default=[], blank=True, help_text="Names in bylines.")
+    has_own_key = models.BooleanField(db_default=True, help_text="The admin gave the key; otherwise we made it.")
+    from_admin = models.BooleanField(db_default=True, help_text="A roster gave the details, not a CV or a service.")
+    source = models.TextField(blank=True, db_default="", help_text="The file that first named them.")
 
     class Meta:
         constraints = [
@@ -34,10 +46,7 @@ class Researcher(models.Model):
         return self.name
 
 
-class Publication(models.Model):
-    """Co-authors within a study share one."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="publications")
+class Description(models.Model):
     title = models.TextField()
     abstract = models.TextField(blank=True, db_default="")
     year = models.SmallIntegerField(null=True, blank=True)
@@ -46,6 +55,21 @@ class Publication(models.Model):
     type = models.TextField(blank=True, db_default="", choices=PublicationType)
     language = models.TextField(blank=True, db_default="")
     authors = ArrayField(models.TextField(), default=list, blank=True)
+    title_en = models.TextField(blank=True, db_default="", help_text="The English title of a work in another language.")
+    publisher = models.TextField(blank=True, db_default="")
+
+    class Meta:
+        abstract = True
+
+
+class Publication(Description):
+    """Co-authors within a study share one, which has the fullest fields of all their records."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="publications")
+    origins = models.JSONField(default=dict, db_default={}, help_text="The service that filled each enriched field.")
+
+    class Meta:
+        indexes = [models.Index(name="publication_by_doi", fields=["doi"], condition=~Q(doi=""))]
 
 
 class Authorship(models.Model):
@@ -54,6 +78,7 @@ class Authorship(models.Model):
     researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="authorships", db_index=False)
     publication = models.ForeignKey(Publication, models.CASCADE, related_name="authorships")
     keywords = ArrayField(models.TextField(), default=list, blank=True)
+    keywords_origin = models.TextField(blank=True, db_default="", help_text="The service that gave them, if one did.")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_authorship", fields=["researcher", "publication"])]

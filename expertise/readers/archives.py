@@ -1,4 +1,4 @@
-"""Opens folders, zips, tars and gzipped files down to their documents, within the limits, and unpacks nothing to disk."""
+"""Opens folders, zips, tars and gzipped files down to their documents, within the limits."""
 
 import gzip
 import io

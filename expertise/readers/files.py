@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -12,16 +11,7 @@ from expertise.readers.archives import Unreadable, files_under, unpack
 from expertise.readers.document import Document
 from expertise.readers.formats import Format, recognise
 from expertise.readers.text import squeeze
-from expertise.records import Item, Note, Person, Question, Skipped, Work
-
-
-@dataclass
-class Source:
-    """One file's records. They must be taken before the next source is asked for."""
-
-    name: str
-    format: str
-    items: Iterable[Item]
+from expertise.records import Item, Note, Person, Question, Skipped, Source, Work
 
 
 def read_paths(paths: Iterable[Path], columns: Mapping[str, str] | None = None) -> Iterator[Source]:
@@ -37,7 +27,9 @@ def read_paths(paths: Iterable[Path], columns: Mapping[str, str] | None = None) 
                 continue
             with stream:
                 size = os.fstat(stream.fileno()).st_size if stream.seekable() else limits.WHOLE_BYTES
-                yield from read_stream(str(file), stream, size, columns)
+                for source in read_stream(str(file), stream, size, columns):
+                    source.path = squeeze(os.path.abspath(source.name))  # noqa: PTH100 (members of a zip are no files)
+                    yield source
 
 
 def read_stream(name: str, stream: IO[bytes], size: int, columns: Mapping[str, str] | None = None) -> Iterator[Source]:

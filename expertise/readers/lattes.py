@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from expertise.readers.document import Document
 from expertise.readers.fields import make_person, make_work
 from expertise.readers.text import plain, squeeze
-from expertise.records import PUBLICATION_TYPES, Item, Person, Skipped, Work
+from expertise.records import Item, Person, Skipped, Work
 
 _VENUES = (
     "TITULO-DO-PERIODICO-OU-REVISTA",
@@ -87,6 +87,6 @@ def _work(place: str, item: Element) -> Work:
         keywords=[value for _, value in sorted(_child(item, "PALAVRAS-CHAVE").items())],
         authors=[author.get("NOME-COMPLETO-DO-AUTOR") or author.get("NOME-PARA-CITACAO") for author in authors],
     )
-    if work.type not in PUBLICATION_TYPES:
+    if work.type not in ("article", "conference", "book", "chapter"):
         work.type = "other"
     return work

@@ -17,7 +17,8 @@ def compact(text: str) -> str:
 _TYPES = by_synonym(
     {
         "article": "journal article, article journal, journal, jour, ejour, jfull, j, research article, review, "
-        "review article, article in press, short survey, data paper, brief report, artigo, artigo publicado, artigo em periódico, "
+        "review article, article in press, short survey, data paper, brief report, "
+        "artigo, artigo publicado, artigo em periódico, "
         "artigo de periódico, artigo aceito para publicação, periódico, artículo, artículo de revista",
         "conference": "inproceedings, conference paper, paper conference, proceedings article, proceedings paper, "
         "conference abstract, conference poster, meeting abstract, conf, cpaper, c, congress, trabalho em eventos, "

@@ -1,0 +1,1 @@
+"""Records into a study. `batch.import_sources` is the way in."""
