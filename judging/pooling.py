@@ -26,7 +26,7 @@ def store_pools(drafts: Sequence[PoolDraft], *, follow_up: bool = False) -> int:
     """
     researchers = [draft.researcher_id for draft in drafts]
     # The row locks make a link that is handed out now wait for the new pool, or us for the freeze.
-    list(Invitation.objects.filter(researcher__in=researchers).order_by("id").select_for_update().values_list("id"))
+    lock_pools(Invitation.objects.filter(researcher__in=researchers))
     frozen = Pool.objects.filter(researcher__in=researchers, frozen_at__isnull=False).order_by("round")
     last = {person: (number, end) for person, number, end in frozen.values_list("researcher", "round", "finished_at")}
     if follow_up:
@@ -58,6 +58,19 @@ def store_pools(drafts: Sequence[PoolDraft], *, follow_up: bool = False) -> int:
 @transaction.atomic
 def freeze_pools(invitations: QuerySet[Invitation], *, up_to_round: int | None = None) -> None:
     """From now on no generation replaces these researchers' pools."""
-    people = list(invitations.order_by("id").select_for_update(of=["self"]).values_list("researcher", flat=True))
-    pools = Pool.objects.filter(researcher__in=people, frozen_at=None)
+    pools = Pool.objects.filter(researcher__in=lock_pools(invitations), frozen_at=None)
     (pools.filter(round__lte=up_to_round) if up_to_round else pools).update(frozen_at=timezone.now())
+
+
+@transaction.atomic
+def hand_out(invitations: QuerySet[Invitation]) -> None:
+    """Their links are leaving by other means than our mail."""
+    freeze_pools(invitations)
+    pools = Pool.objects.filter(researcher__in=invitations.values("researcher"), frozen_at__isnull=False)
+    pools.filter(exported_at=None).update(exported_at=timezone.now())
+
+
+def lock_pools(invitations: QuerySet[Invitation]) -> list[int]:
+    """Keeps others from replacing or freezing these pools, but not from saving ratings. Gives their researchers."""
+    locked = invitations.order_by("id").select_for_update(of=["self"], no_key=True)
+    return list(locked.values_list("researcher", flat=True))

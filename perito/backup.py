@@ -1,8 +1,6 @@
 """A backup is a zip of every table in COPY's text form, so it moves between any versions of Postgres."""
 
 import json
-import os
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path
@@ -17,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from expertise.errors import Refusal
+from expertise.files import whole_file
 from expertise.locks import locked
 from judging.mail.campaigns import hold_all_mail
 
@@ -37,16 +36,12 @@ def refuse_newer(migrations: set[tuple[str, str]], what: str) -> None:
 
 
 def write_backup(path: Path) -> None:
-    """One consistent snapshot, taken while others write. The file appears only once it is whole."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "backup"
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                _dump(archive)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    """One consistent snapshot, taken while others write."""
+    with (
+        whole_file(path, private=True) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        _dump(archive)
 
 
 @transaction.atomic

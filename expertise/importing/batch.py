@@ -109,7 +109,7 @@ def _import_judgments(study: Study, intake: Intake) -> None:
     """The importer reports a row that it cannot use by its index."""
     if intake.judgments:
         importer = import_string(settings.JUDGMENT_IMPORTER)
-        counts, skipped = importer(study, [row.cells for _, row in intake.judgments], False)
+        counts, skipped = importer(study, [row.cells for _, row in intake.judgments])
         intake.report.judgments.update(counts)
         for index, cause in skipped:
             origin, row = intake.judgments[index]

@@ -13,7 +13,6 @@ class Installation(models.Model):
 
     key = models.TextField(default=new_key, help_text="Keys the hashes of withdrawals, opt-outs and pseudonyms.")
     address = models.TextField(default="http://127.0.0.1:8000", help_text="Where the web server last listened.")
-    mail_held = models.BooleanField(default=False, help_text="Set by a restore, until an admin allows mail again.")
 
     class Meta:
         constraints = [models.CheckConstraint(name="one_installation", condition=Q(id=1))]

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -9,8 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$"
-# A closing date lasts until it has ended everywhere on Earth.
-LAST_TIME_ZONE = timedelta(hours=-12)
+
+
+def last_open_date() -> date:
+    """A closing date lasts until it has ended everywhere on Earth."""
+    return (timezone.now() - timedelta(hours=12)).date()
 
 
 class StudyQuerySet(models.QuerySet["Study"]):
@@ -70,7 +73,7 @@ class Study(models.Model):
 
     @property
     def closed(self) -> bool:
-        return self.closes_on is not None and self.closes_on < (timezone.now() + LAST_TIME_ZONE).date()
+        return self.closes_on is not None and self.closes_on < last_open_date()
 
 
 class Event(models.Model):

@@ -1,6 +1,49 @@
-from expertise.models.installation import Installation
+"""Pausing, resuming and holding a study's mail."""
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from expertise.jobs.planning import send_task
+from expertise.models.installation import Use
+from expertise.models.studies import Study
+from expertise.studies import log_event
+from judging.models.mail import Campaign, Message
+
+SERVER_REST = "mail server rest"
+
+
+def pause(study: Study, by: object) -> None:
+    Campaign.objects.filter(id=Campaign.of(study).id).update(paused=True, fault="")
+    log_event(study, by, "paused the mail")
+
+
+@transaction.atomic
+def resume(study: Study) -> None:
+    """Whatever waits, also for a retry, is due at once. A hold stays."""
+    Campaign.objects.filter(id=Campaign.of(study).id).update(paused=False, fault="")
+    Message.objects.of(study).waiting().filter(not_before__gt=Now()).update(not_before=Now())
+    Use.objects.filter(key=SERVER_REST).delete()
+
+
+def cancel_waiting(study: Study, by: object) -> int:
+    count = Message.objects.of(study).waiting().update(state=Message.State.CANCELLED, detail="An admin cancelled it.")
+    log_event(study, by, f"cancelled waiting messages: {count:,}")
+    return count
 
 
 def hold_all_mail() -> None:
-    """A restored outbox does not know what was sent after its backup."""
-    Installation.objects.filter(id=Installation.get().id).update(mail_held=True)
+    """A restored outbox does not know what was sent after its backup was taken."""
+    for study in Study.objects.all():
+        Campaign.objects.filter(id=Campaign.of(study).id).update(held=True)
+    Message.objects.waiting().update(
+        state=Message.State.UNKNOWN, detail="It was waiting when the backup was taken, and may have been sent since."
+    )
+
+
+def release_hold(study: Study, by: object) -> None:
+    Campaign.objects.filter(study=study).update(held=False)
+    log_event(study, by, "allowed mail after a restore")
+
+
+def wake_sender() -> None:
+    transaction.on_commit(lambda: send_task("judging.tasks.send_mail"))

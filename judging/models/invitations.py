@@ -1,5 +1,6 @@
 import secrets
 
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
@@ -31,6 +32,7 @@ class Invitation(models.Model):
     token = models.TextField(unique=True, default=new_token)
     unsubscribe_token = models.TextField(unique=True, default=new_token)
     revoked = models.BooleanField(db_default=False)
+    opted_out = models.BooleanField(db_default=False, help_text="They want no more mail. The link still works.")
     language = models.TextField(blank=True, db_default="", help_text="Their own choice, which outranks the import's.")
     consent = models.ForeignKey(Consent, models.RESTRICT, null=True)
     consented_at = models.DateTimeField(null=True)
@@ -50,3 +52,12 @@ class Invitation(models.Model):
     @property
     def path(self) -> str:
         return f"/r/{self.token}/"
+
+    @property
+    def unsubscribe_path(self) -> str:
+        return f"/unsubscribe/{self.unsubscribe_token}"
+
+    def spoken_language(self, study: Study) -> str:
+        """Their own choice, or the import's, or the study's: the first that Perito speaks."""
+        wishes = (self.language, self.researcher.language[:2].lower(), study.language)
+        return next((code for code in wishes if code in dict(settings.LANGUAGES)), "en")

@@ -11,9 +11,26 @@ class Campaign(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="campaign")
     paused = models.BooleanField(default=False)
-    fault = models.TextField(blank=True, help_text="What the mail server said, if that is what paused it.")
+    held = models.BooleanField(default=False, help_text="Set by a restore, until an admin allows mail again.")
+    fault = models.TextField(blank=True, help_text="What last kept the mail server from taking mail.")
     reminder_gap_days = models.PositiveSmallIntegerField(default=7)
     max_reminders = models.PositiveSmallIntegerField(default=2)
+
+    @classmethod
+    def of(cls, study: Study) -> "Campaign":
+        return cls.objects.get_or_create(study=study)[0]
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def of(self, study: Study) -> "MessageQuerySet":
+        return self.filter(invitation__researcher__study=study)
+
+    def waiting(self) -> "MessageQuerySet":
+        return self.filter(state=Message.State.QUEUED)
+
+    def handed_over(self) -> "MessageQuerySet":
+        """Those that have arrived, or may have."""
+        return self.filter(state__in=[Message.State.SENDING, Message.State.SENT, Message.State.UNKNOWN])
 
 
 class Message(models.Model):
@@ -25,7 +42,7 @@ class Message(models.Model):
         LINK = "link", "Lost link"
 
     class State(models.TextChoices):
-        QUEUED = "queued"
+        QUEUED = "queued", "Waiting"
         SENDING = "sending"
         SENT = "sent"
         BOUNCED = "bounced"
@@ -43,6 +60,8 @@ class Message(models.Model):
     queued_at = models.DateTimeField(db_default=Now())
     not_before = models.DateTimeField(db_default=Now())
     sent_at = models.DateTimeField(null=True, help_text="When it was handed to the mail server.")
+
+    objects = MessageQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -1,5 +1,6 @@
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models.lookups import IsNull
 
 from expertise.models.records import Researcher
 from expertise.models.studies import Study
@@ -17,7 +18,13 @@ class PoolQuerySet(models.QuerySet["Pool"]):
         return self.filter(finished_at__isnull=False)
 
     def flagged(self) -> "PoolQuerySet":
-        return self.filter(Q(one_grade=True) | Q(too_fast=True))
+        return self.filter(Pool.FLAGGED)
+
+    def judged(self) -> "PoolQuerySet":
+        """Those that hold a grade or are finished. The first two tests spare most pools the slow third."""
+        graded = Judgment.objects.filter(pooled_tag__pool=OuterRef("id"), grade__isnull=False).values("grade")[:1]
+        unfinished = Q(opened_at__isnull=False) & Q(IsNull(Subquery(graded), False))
+        return self.filter(Q(finished_at__isnull=False) | unfinished)
 
     def open_to(self, researcher_id: int) -> "Pool | None":
         """What the personal link shows: the latest round that was handed out, or else the first."""
@@ -26,6 +33,8 @@ class PoolQuerySet(models.QuerySet["Pool"]):
 
 class Pool(models.Model):
     """The tags that one researcher is asked about in one round. Generations replace it until it is frozen."""
+
+    FLAGGED = Q(one_grade=True) | Q(too_fast=True)
 
     researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="pools", db_index=False)
     round = models.PositiveSmallIntegerField(db_default=1)
