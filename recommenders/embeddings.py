@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ TOKENIZER = "tokenizer.json"
 WEIGHTS = "onnx/model_quantized.onnx"
 DIMENSIONS = 384
 MAX_TOKENS = 96
+MAX_THREADS = 4
 
 Vectors = NDArray[np.float32]
 
@@ -45,6 +47,11 @@ class Embedder:
         a text's vector would depend on its companions.
         """
         return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def embed_on_all_cores(self, texts: Sequence[str]) -> Vectors:
+        """The same vectors sooner, for when someone is waiting."""
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
+            return np.array(list(threads.map(self._embed_one, texts)), dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def _embed_one(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)

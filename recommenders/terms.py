@@ -10,10 +10,11 @@ from functools import lru_cache
 
 MAX_LENGTH = 40
 
-# Apart from "C++" and "C#", a word is letters and digits, with any accents that were typed as separate marks.
+# Apart from "C++" and "C#", a word is letters and digits, with the accents and vowels that are written as marks.
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]+[\u0300-\u036f]*)+(?:(?:\+\+|#)(?!\w))?")
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff"
+WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]++[{_MARKS}]*+)++(?:(?:\+\+|#)(?!\w))?|[{_UNSPACED}]")
 
 _FUNCTION_WORDS = """
     a about after all also an and any are as at be been being between both but by can could did does during each for

@@ -9,7 +9,7 @@ from recommenders.embeddings import Vectors
 from recommenders.feedback import cotraining, propagation
 from recommenders.feedback.results import Marks, Result, ResultList, Scores
 
-__all__ = ["DEFAULT", "METHODS", "WORDS_ONLY", "Marks", "Method", "Result", "ResultList", "rerank"]
+__all__ = ["DEFAULT", "METHODS", "WITHOUT_MODEL", "WORDS_ONLY", "Marks", "Method", "Result", "ResultList", "rerank"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Method:
 
 DEFAULT = "propagation"
 WORDS_ONLY = "propagation-words"
+WITHOUT_MODEL = "The embedding model could not be had, so results are compared by their words alone."
 METHODS = {
     DEFAULT: Method("Propagation over words and meaning", propagation.score, embeds=True),
     WORDS_ONLY: Method("Propagation over words alone", propagation.score),

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.utils.module_loading import import_string
+
+from expertise.signals import researcher_erased, ticked
+
+# The scheduler ticks every five seconds, so indexing takes most of one worker while there is any to do.
+TURN_SECONDS = 4
+
+
+class SearchConfig(AppConfig):
+    """Its receivers name their functions, so that commands which never search do not load numpy."""
+
+    name = "search"
+
+    def ready(self) -> None:
+        ticked.connect(keep_current)
+        researcher_erased.connect(erase)
+
+
+def keep_current(**_: Any) -> None:
+    import_string("search.feedback.forget_old_listings")()
+    import_string("search.index.sweeping.update_indexes")(TURN_SECONDS)
+    import_string("search.feedback.fetch_model_if_wanted")()
+
+
+def erase(study: Any, **_: Any) -> None:
+    import_string("search.erasing.erase_from_results")(study)

@@ -1,0 +1,147 @@
+"""What ties a researcher to a tag: their own word if they gave it, and otherwise a recommender's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import F, Q, QuerySet
+
+from expertise.errors import Refusal
+from expertise.models.records import Researcher
+from judging.models.invitations import Invitation
+from recommenders.expert_finding import tag_strength
+from recommenders.normal_form import tag_id
+from recommenders.terms import terms
+from search.models import ExpertTag
+from search.queries import Query
+
+PARTLY_RELEVANT, HIGHLY_RELEVANT = 3, 4
+SUGGESTIONS, SHORTEST_PREFIX = 8, 3
+
+
+class Claim(NamedTuple):
+    researcher: int
+    tag: str
+    text: str
+    rank: int | None
+    grade: int | None
+    added: bool = False  # They typed it in themselves.
+
+    @property
+    def rejected(self) -> bool:
+        return self.grade is not None and self.grade < PARTLY_RELEVANT
+
+    @property
+    def approved(self) -> bool:
+        return self.grade is not None and self.grade >= PARTLY_RELEVANT
+
+    @property
+    def strength(self) -> float:
+        return tag_strength(self.rank, self.grade)
+
+    def spells(self, query: Query) -> bool:
+        return self.tag == query.tag or sorted(analyse(self.text)[1]) == sorted(query.terms)
+
+    @property
+    def standing(self) -> str:
+        if self.added:
+            return "added by them"
+        return {HIGHLY_RELEVANT: "highly relevant", PARTLY_RELEVANT: "partly relevant"}.get(
+            self.grade or 0, "generated"
+        )
+
+
+class TagCount(NamedTuple):
+    tag: str
+    text: str
+    researchers: int
+
+
+class Claims:
+    """The claims of some researchers of one study, as their grades stand at this moment."""
+
+    def __init__(
+        self, study_id: int, researchers: QuerySet[Researcher] | Collection[int] | None = None, *, public: bool = False
+    ) -> None:
+        """Public claims are the approved ones only, with nothing left that tells their grade or rank."""
+        self._public = public
+        among = Q() if researchers is None else Q(researcher__in=researchers)
+        self._rows = ExpertTag.objects.filter(among, study=study_id)
+        self._invitations = Invitation.objects.filter(among, researcher__study=study_id, missing_tags__len__gt=0)
+
+    def all(self) -> list[Claim]:
+        return self._settle(Q(), self._added())
+
+    def leading(self, count: int) -> list[Claim]:
+        """Those on each researcher's first generated tags."""
+        return self._settle(Q(rank__lt=count), [])
+
+    def on(self, tags: Collection[str]) -> list[Claim]:
+        return self._settle(Q(tag__in=tags), (claim for claim in self._added() if claim.tag in tags))
+
+    def matching(self, query: Query) -> list[Claim]:
+        """Those on the tag that the query spells, and on tags that hold all of it."""
+        tag = query.tag
+        added = (claim for claim in self._added() if claim.tag == tag or query.is_in(analyse(claim.text)[1]))
+        return self._settle(Q(tag=tag) | Q(vector__matches=query.every_unit), added)
+
+    def completing(self, query: Query) -> list[Claim]:
+        added = (claim for claim in self._added() if query.begins(analyse(claim.text)[1]))
+        return self._settle(Q(vector__matches=query.as_typed), added)
+
+    def _added(self) -> Iterator[Claim]:
+        for researcher, texts in self._invitations.values_list("researcher", "missing_tags"):
+            yield from (Claim(researcher, analyse(text)[0], text, None, HIGHLY_RELEVANT, True) for text in texts)
+
+    def _settle(self, which: Q, added: Iterable[Claim]) -> list[Claim]:
+        """One claim for each researcher and tag. The latest grade wins, and any grade outranks a tag typed in."""
+        graded = Q(judgment__grade__isnull=False)
+        rows = self._rows.filter(which, graded if self._public else graded | Q(rank__isnull=False))
+        ordered = rows.order_by(F("judgment__seq").asc(nulls_first=True))
+        claims = {(claim.researcher, claim.tag): claim for claim in added}
+        for row in ordered.values_list("researcher", "tag", "text", "rank", "judgment__grade"):
+            if row[4] is not None or row[:2] not in claims:
+                claims[row[:2]] = Claim(*row)
+        if self._public:
+            return [Claim(*claim[:3], None, HIGHLY_RELEVANT) for claim in claims.values() if claim.approved]
+        return list(claims.values())
+
+
+@lru_cache(maxsize=100_000)
+def analyse(text: str) -> tuple[str, tuple[str, ...]]:
+    """A tag's id and its search terms."""
+    return tag_id(text), tuple(terms(text))
+
+
+def suggest_tags(claims: Claims, typed: str) -> list[str]:
+    """The commonest tags that begin as what is being typed."""
+    try:
+        query = Query.parse(typed)
+    except Refusal:
+        return []
+    if len("".join(query.terms)) < SHORTEST_PREFIX:
+        return []
+    return [count.text for count in count_tags(claims.completing(query))[:SUGGESTIONS]]
+
+
+def count_tags(claims: Iterable[Claim]) -> list[TagCount]:
+    """The commonest first, each in its commonest spelling."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for claim in claims:
+        if not claim.rejected:
+            spellings[claim.tag][claim.text] += 1
+    counts = (TagCount(tag, min(seen, key=lambda t: (-seen[t], t)), seen.total()) for tag, seen in spellings.items())
+    return sorted(counts, key=lambda count: (-count.researchers, count.text.casefold()))
+
+
+def strongest_first(claims: Iterable[Claim]) -> list[Claim]:
+    """Without the rejected."""
+    return sorted((claim for claim in claims if not claim.rejected), key=lambda claim: (-claim.strength, claim.text))
+
+
+def by_researcher(claims: Iterable[Claim]) -> dict[int, list[Claim]]:
+    grouped: dict[int, list[Claim]] = {}
+    for claim in claims:
+        grouped.setdefault(claim.researcher, []).append(claim)
+    return grouped

@@ -1,0 +1,29 @@
+"""Text as Postgres's tsvector and tsquery. Terms are made in Python: stock Postgres cannot take off accents."""
+
+from collections.abc import Iterable, Sequence
+from operator import add
+
+from recommenders.terms import terms
+
+# Words of one publication beyond this many are not indexed.
+MAX_POSITIONS = 4000
+_POSITIONS = {weight: [f":{n}{weight}" for n in range(1, MAX_POSITIONS + 1)] for weight in ("A", "B", "C", "")}
+
+
+def tsvector(parts: Iterable[tuple[str, str]], start: int = 0) -> tuple[str, int]:
+    """From texts and their weights, with a gap after each that no phrase can span. Also gives the next position."""
+    lexemes: list[str] = []
+    for text, weight in parts:
+        words = terms(text)
+        lexemes += map(add, words, _POSITIONS[weight][start : start + len(words)])
+        start += len(words) + 1
+    return " ".join(lexemes), start
+
+
+def plain_tsvector(text: str) -> str:
+    return tsvector([(text, "")])[0]
+
+
+def phrase(words: Sequence[str], weights: str = "") -> str:
+    """The tsquery for these terms in a row, in fields of the given weights or in any."""
+    return "(" + " <-> ".join(f"'{word}':{weights}" if weights else f"'{word}'" for word in words) + ")"
