@@ -36,4 +36,5 @@ def is_current(job: Job, follow_up: bool) -> bool:
 
 def _settings(study: Study) -> dict:
     recommenders = [name for name in BUILT_IN if name in (study.recommenders or BUILT_IN)]
-    return {"recommenders": recommenders} | {name: getattr(study, name) for name in _SETTINGS}
+    added = dict(study.added_recommenders.order_by("name").values_list("name", "pooled"))
+    return {"recommenders": recommenders, "added": added} | {name: getattr(study, name) for name in _SETTINGS}

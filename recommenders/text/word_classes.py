@@ -95,7 +95,8 @@ ENGLISH = _classes(
         VBN: "known unknown hidden built written chosen held drawn led",
         NN: """signal retrieval animal hospital journal material metal mineral crystal capital proposal interval removal
             survival arrival approval appraisal terminal portal tutorial festival trial goal canal coral renewal
-            disposal potential logic music traffic topic metric heuristic clinic fabric plastic arithmetic rhetoric republic
+            disposal potential logic music traffic topic metric heuristic clinic fabric plastic arithmetic rhetoric
+            republic
             epidemic pandemic variable table cable archive objective perspective initiative alternative narrative drive
             derivative incentive library dictionary boundary vocabulary summary laboratory anomaly family assembly
             supply italy monopoly butterfly speed seed feed weed need breed testbed watershed seabed infrared string
