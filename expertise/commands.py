@@ -43,9 +43,12 @@ class PeritoCommand(BaseCommand):
     def say(self, message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
-    def confirm(self, question: str) -> None:
+    def ask(self, question: str) -> bool:
         print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    def confirm(self, question: str) -> None:
+        if not self.ask(question):
             raise Refusal("Nothing was done. Answer “y”, or add --yes, to go ahead.")
 
     def open_database(self) -> None:

@@ -1,8 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
 from judging.console import studies
 
 urlpatterns = [
+    path("", include("judging.form.urls")),
     path("", studies.study_list, name="studies"),
     path("studies/<slug:slug>/", studies.overview, name="study"),
     path("studies/<slug:slug>/jobs/<int:job_id>/", studies.job_progress, name="job"),

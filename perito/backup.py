@@ -3,12 +3,14 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -62,26 +64,52 @@ def _dump(archive: zipfile.ZipFile) -> None:
                 cursor.copy_expert(f"COPY {_target(name, columns)} TO STDOUT", member)
 
 
+def keep_a_copy(before: str) -> Path:
+    path = settings.HOME / "backups" / f"before-{before}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_backup(path)
+    return path
+
+
+def check_backup(path: Path) -> None:
+    """Needs no database, so a wrong file is refused before anything is asked or started."""
+    with _opened(path) as (archive, _):
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(f"{damaged} is damaged")
+
+
 def restore_backup(path: Path) -> None:
     """Replaces all data in one transaction, so a damaged file changes nothing."""
+    with _opened(path) as (archive, manifest), locked("schema"), locked("mail"), transaction.atomic():
+        _load(archive, manifest)
+        call_command("migrate", verbosity=0, skip_checks=True)
+        hold_all_mail()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] != FORMAT:
                 raise Refusal(f"{path} was written by a newer Perito. Upgrade Perito first.")
             refuse_newer({(app, name) for app, name in manifest["migrations"]}, str(path))
-            with locked("schema"), locked("mail"), transaction.atomic():
-                _load(archive, manifest)
-                call_command("migrate", verbosity=0, skip_checks=True)
-                hold_all_mail()
-    except (zipfile.BadZipFile, zlib.error, KeyError, json.JSONDecodeError) as error:
+            yield archive, manifest
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        DataError,
+        IntegrityError,
+    ) as error:
         raise Refusal(f"{path} is not a whole Perito backup ({error}). Nothing was changed.") from None
 
 
 def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
-    if damaged := archive.testzip():
-        raise zipfile.BadZipFile(f"{damaged} is damaged")
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         for name in _tables():
             cursor.execute(f"DROP TABLE {quote(name)} CASCADE")
         newest = dict(manifest["migrations"])

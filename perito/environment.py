@@ -12,6 +12,7 @@ import environ
 from platformdirs import user_data_path
 
 from expertise.errors import Refusal
+from expertise.hosts import is_loopback
 
 
 def text(name: str, default: str = "") -> str:
@@ -49,7 +50,12 @@ def email() -> dict[str, Any]:
     if not value:
         return {"EMAIL_HOST": ""}
     config = environ.Env.email_url_config(value)
+    if not config["EMAIL_HOST"]:
+        raise Refusal("PERITO_EMAIL_URL must name a host, as in smtp://mail.example.org:587.")
     config["EMAIL_PORT"] = config["EMAIL_PORT"] or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[value.split(":")[0]]
+    # A password never crosses the network in the clear.
+    if config["EMAIL_HOST_USER"] and value.startswith("smtp:") and not is_loopback(config["EMAIL_HOST"]):
+        config["EMAIL_USE_TLS"] = True
     return config
 
 

@@ -106,7 +106,7 @@ LANGUAGES = [("en", "English"), ("pt", "Português"), ("es", "Español")]
 TIME_ZONE = "UTC"
 
 globals().update(environment.email())
-EMAIL_TIMEOUT = 120
+EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = environment.text("PERITO_EMAIL_FROM")
 EMAILS_PER_MINUTE = environment.count("PERITO_EMAILS_PER_MINUTE", 30)
 EMAILS_PER_DAY = environment.count("PERITO_EMAILS_PER_DAY", 2000)

@@ -1,15 +1,16 @@
 """Pausing, resuming and holding a study's mail."""
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import Count
 from django.db.models.functions import Now
 
 from expertise.jobs.planning import send_task
 from expertise.models.installation import Use
 from expertise.models.studies import Study
 from expertise.studies import log_event
+from judging.mail.pace import SERVER_REST, limit_reached
 from judging.models.mail import Campaign, Message
-
-SERVER_REST = "mail server rest"
 
 
 def pause(study: Study, by: object) -> None:
@@ -47,3 +48,32 @@ def release_hold(study: Study, by: object) -> None:
 
 def wake_sender() -> None:
     transaction.on_commit(lambda: send_task("judging.tasks.send_mail"))
+
+
+def outbox_counts(study: Study) -> dict[str, int]:
+    found = dict(Message.objects.of(study).values_list("state").annotate(Count("id")))
+    return {state: found.get(state, 0) for state in Message.State.values}
+
+
+def why_waiting(study: Study) -> str:
+    """A sentence on what holds the study's mail back; empty if nothing does."""
+    campaign = Campaign.of(study)
+    if campaign.held:
+        return "Mail is held, because this study was restored from a backup."
+    if campaign.paused:
+        return (
+            f"Sending is paused, and no address is blamed. The cause: {campaign.fault}"
+            if campaign.fault
+            else "Sending is paused."
+        )
+    waiting = Message.objects.of(study).waiting()
+    if not waiting.exists():
+        return ""
+    if not settings.EMAIL_HOST:
+        return "No mail server is set."
+    if campaign.fault:
+        return f"The mail server takes no mail just now, and will be tried again. {campaign.fault}"
+    if limit := limit_reached():
+        return f"The rest waits, because {limit}."
+    due = waiting.filter(not_before__lte=Now()).exists()
+    return "" if due else "The mail server put the rest off, and will be asked again."

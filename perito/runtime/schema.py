@@ -2,14 +2,12 @@
 
 import sys
 
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
 from expertise.locks import locked
-from perito.backup import refuse_newer, write_backup
+from perito.backup import keep_a_copy, refuse_newer
 from perito.celery import create_queue
 
 
@@ -20,9 +18,6 @@ def upgrade() -> None:
         refuse_newer(applied, "This database")
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if any(app == "judging" for app, _ in applied):
-                path = settings.HOME / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_backup(path)
-                print(f"Upgrading the database. The data as it was is in {path}.", file=sys.stderr)
+                print(f"Upgrading the database. The data as it was is in {keep_a_copy('upgrade')}.", file=sys.stderr)
             call_command("migrate", verbosity=0, skip_checks=True)
         create_queue()

@@ -1,0 +1,1 @@
+"""What a researcher does through their personal link."""
