@@ -1,5 +1,7 @@
 """The only ways in which a judgment is ever removed."""
 
+from typing import Any
+
 from django.db import models, transaction
 from django.db.models import QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
@@ -66,6 +68,7 @@ def _delete_judgments(pools: QuerySet[Pool]) -> int:
 
 def _delete_with_children(rows: QuerySet) -> None:
     """Django's own cascade would first load every publication and profile of the study into memory."""
+    relation: Any
     for relation in get_candidate_relations_to_delete(rows.model._meta):
         children = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": rows})
         if relation.on_delete is models.CASCADE:

@@ -1,6 +1,7 @@
 """How far researchers have come. Each stage is defined once, for counts, filters and exports alike."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 
@@ -24,37 +25,42 @@ LABELS = {
 STATUSES = ("finished", "opted_out", "started", "consented", "bounced", "invited", "pooled")
 
 
-def stages() -> dict[str, Q]:
-    """For each stage, the researchers who have reached it."""
+def stages(among: Sequence[int] | None = None) -> dict[str, Q]:
+    """For each stage, the researchers who have reached it. Naming the few in question spares reading the rest."""
+    pools, messages = Pool.objects.all(), Message.objects.all()
+    if among is not None:
+        pools, messages = pools.filter(researcher__in=among), messages.filter(invitation__researcher__in=among)
 
-    def owning(pools: QuerySet[Pool]) -> Q:
-        return Q(id__in=pools.values("researcher"))
+    def owning(some: QuerySet[Pool]) -> Q:
+        return Q(id__in=some.values("researcher"))
 
-    mailed = Message.objects.handed_over().filter(kind=Message.Kind.INVITATION)
-    # A bounce counts until the address is corrected.
-    bounced = Message.objects.filter(state=Message.State.BOUNCED, address=F("invitation__researcher__email"))
+    def receiving(some: QuerySet[Message]) -> Q:
+        return Q(id__in=some.values("invitation__researcher"))
+
     return {
-        "pooled": owning(Pool.objects.all()),
-        "invited": Q(invitation__in=mailed.values("invitation"))
-        | owning(Pool.objects.filter(Q(exported_at__isnull=False) | Q(simulated=True))),
+        "pooled": owning(pools),
+        "invited": receiving(messages.handed_over())
+        | owning(pools.filter(Q(exported_at__isnull=False) | Q(simulated=True))),
         "consented": Q(invitation__consented_at__isnull=False),
-        "started": owning(Pool.objects.judged()),
-        "finished": owning(Pool.objects.finished()),
-        "flagged": owning(Pool.objects.flagged()),
+        "started": owning(pools.judged()),
+        "finished": owning(pools.finished()),
+        "flagged": owning(pools.flagged()),
         "opted_out": Q(invitation__opted_out=True),
-        "bounced": Q(invitation__in=bounced.values("invitation")),
+        # A bounce counts until the address is corrected.
+        "bounced": receiving(messages.filter(state=Message.State.BOUNCED, address=F("invitation__researcher__email"))),
     }
 
 
-def status() -> Case:
-    reached = stages()
+def status(among: Sequence[int] | None = None) -> Case:
+    reached = stages(among)
     return Case(*(When(reached[name], then=Value(name)) for name in STATUSES), default=Value("unpooled"))
 
 
 def funnel_by_area(study: Study) -> dict[str, Counter[str]]:
     counts = {name: Count("id", filter=reached) for name, reached in stages().items()}
-    rows = Researcher.objects.filter(study=study).values("area").annotate(researchers=Count("id"), **counts)
-    return {row.pop("area"): Counter(row) for row in map(dict, rows.order_by("area"))}
+    rows = Researcher.objects.filter(study=study).values_list("area").annotate(researchers=Count("id"), **counts)
+    names = ["researchers", *counts]
+    return {area: Counter(dict(zip(names, numbers, strict=True))) for area, *numbers in rows.order_by("area")}
 
 
 def funnel(study: Study) -> Counter[str]:

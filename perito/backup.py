@@ -25,8 +25,11 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 # The database may be shared, so only tables with these prefixes are ours.
 PREFIXES = ("expertise_", "judging_", "search_", "auth_", "axes_", "django_")
-# Sign-ins do not travel, and a restore makes its own record of migrations.
-LEFT_OUT = ("django_migrations", "django_session")
+# Sign-ins do not travel, a restore makes its own record of migrations, and the search index builds itself again.
+LEFT_OUT = (
+    *("django_migrations", "django_session"),
+    *("search_index", "search_expert", "search_experttag", "search_heading", "search_fulltext"),
+)
 
 quote = connection.ops.quote_name
 

@@ -19,6 +19,9 @@ Run a study
   export     write qrels, tags, runs, judgments, profiles, links and more
   evaluate   print the report's tables
   learn      train and cross-validate the learners
+  recommenders
+             add your own rankings or a trained model; apply mined patterns
+  configure  show or change a study's settings
 
 Without a database
   read       print a file's publications as JSON Lines
@@ -29,7 +32,7 @@ Operate
   admin      print a one-time link that sets an admin's password
   backup     write everything to one file
   restore    bring a backup back
-  setup      fetch the English tagger
+  setup      fetch the English tagger and the embedding model
   web, worker, scheduler
              run one part of `serve`
 """

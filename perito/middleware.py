@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -16,9 +17,11 @@ class PrivatePages:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # Postgres cannot hold this character, so no address of ours has it.
+        # Postgres cannot hold this character, so no address or form of ours has it.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             response = render(request, "404.html", status=404)
+        elif request.content_type == "application/x-www-form-urlencoded" and re.search(b"%00|\0", request.body):
+            response = render(request, "400.html", status=400)
         else:
             response = self.get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)

@@ -1,6 +1,7 @@
 """What researchers told us, as CSV."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Q
 
@@ -9,7 +10,7 @@ from judging.exports.tables import IsoTime, write_csv
 from judging.models.invitations import Invitation
 from judging.models.pools import Judgment
 
-_JUDGMENT_COLUMNS = {
+_JUDGMENT_COLUMNS: dict[str, Any] = {
     "researcher": "pooled_tag__pool__researcher__key",
     "tag_id": "pooled_tag__tag",
     "tag": "pooled_tag__text",
@@ -29,7 +30,7 @@ _JUDGMENT_COLUMNS = {
 
 def judgments(selection: Selection) -> Iterator[str]:
     order = [_JUDGMENT_COLUMNS[name] for name in ("researcher", "round", "position")]
-    rows = Judgment.objects.of(selection.pools).order_by(*map(str, order))
+    rows = Judgment.objects.of(selection.pools).order_by(*order)
     return write_csv(list(_JUDGMENT_COLUMNS), rows.values_list(*_JUDGMENT_COLUMNS.values()).iterator(10_000))
 
 

@@ -1,6 +1,7 @@
 """Who is in the study, as CSV. These exports hold names and addresses."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -54,7 +55,7 @@ def _pooled(selection: Selection) -> QuerySet[Invitation]:
 def researchers(selection: Selection) -> Iterator[str]:
     newest = Generation.objects.filter(study=selection.study).newest()
     reasons = Profile.objects.filter(generation=newest, researcher=OuterRef("id")).values("reason")
-    columns = {
+    columns: dict[str, Any] = {
         "researcher": "key",
         **{name: name for name in ("name", "email", "area")},
         "status": funnel.status(),

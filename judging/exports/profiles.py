@@ -32,7 +32,7 @@ def profiles(selection: Selection) -> Iterator[str]:
         spellings = dict(generation.profiles.filter(id__in=list(keys)).values_list("id", _TEXTS))
         for profile, key in keys.items():
             texts = orjson.loads(spellings.get(profile) or "{}")
-            everyone = {name: [] for name in generation.settings.get("recommenders", ())} | ranked[profile]
+            everyone = dict.fromkeys(generation.settings.get("recommenders", ()), ()) | ranked[profile]
             yield "".join(
                 orjson.dumps({"researcher": key, "recommender": name, "tags": [texts[tag] for tag in tags]}).decode()
                 + "\n"

@@ -20,7 +20,7 @@ def qrels_by_researcher(selection: Selection) -> Sections:
     judgments = Judgment.objects.of(selection.pools).latest_per_tag()
     rows = judgments.values_list("pooled_tag__pool__researcher__key", "pooled_tag__tag", "grade")
     for key, theirs in groupby(rows.iterator(20_000), itemgetter(0)):
-        yield key, "".join([f"{key} 0 {tag} {GAINS[grade]}\n" for _, tag, grade in theirs])
+        yield key, "".join([f"{key} 0 {tag} {GAINS[grade]}\n" for _, tag, grade in theirs if grade])
 
 
 def qrels(selection: Selection) -> Iterator[str]:

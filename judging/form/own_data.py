@@ -11,9 +11,10 @@ from recommenders.normal_form import tag_id
 
 def own_profile(invitation: Invitation) -> dict[str, list[str]]:
     judgments = Judgment.objects.of(Pool.objects.filter(researcher=invitation.researcher_id)).latest_per_tag()
-    graded = {tag: rest for tag, *rest in judgments.values_list("pooled_tag__tag", "grade", "pooled_tag__text")}
-    highly, partly = (sorted((t for g, t in graded.values() if g == grade), key=str.casefold) for grade in (4, 3))
-    added = [text for text in invitation.missing_tags if graded.get(tag_id(text), [0])[0] < 3]
+    graded = list(judgments.filter(grade__gte=3).values_list("pooled_tag__tag", "pooled_tag__text", "grade"))
+    highly, partly = (sorted((text for _, text, given in graded if given == n), key=str.casefold) for n in (4, 3))
+    approved = {tag for tag, _, _ in graded}
+    added = [text for text in invitation.missing_tags if tag_id(text) not in approved]
     return {"highly": highly, "partly": partly, "added": added}
 
 

@@ -55,6 +55,11 @@ class Plan:
     # A cause that follows a number of people, and their names.
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
+    @property
+    def fingerprint(self) -> str:
+        """Ties a confirmation to the people that it was given for."""
+        return hashlib.sha256(repr((self.kind, self.recipients, self.exported)).encode()).hexdigest()[:16]
+
 
 def plan_mail(study: Study, kind: str, audience: Audience) -> Plan:
     if study.closed:
@@ -65,7 +70,7 @@ def plan_mail(study: Study, kind: str, audience: Audience) -> Plan:
     apply_opt_outs(study)
     plan, campaign, local = Plan(study, kind), Campaign.of(study), links_are_local()
     pools = Pool.objects.of(study).order_by("round").values_list("researcher", "round", "finished_at", "exported_at")
-    latest = {person: rest for person, *rest in pools}
+    latest = {row[0]: row[1:] for row in pools}
     history, owners = _history(study)
     choices = ("invitation", "invitation__revoked", "invitation__opted_out")
     people = study.researchers.order_by("id").values_list("id", "key", "name", "email", *choices)
@@ -110,7 +115,8 @@ def _choose(study: Study, audience: Audience) -> set[int]:
 
 def _history(study: Study) -> tuple[dict[int, list[Earlier]], dict[str, int]]:
     """Each invitation's messages, and the invitation that each address is taken by."""
-    history, owners = defaultdict(list), {}
+    history = defaultdict(list)
+    owners: dict[str, int] = {}
     rows = (
         Message.objects.of(study)
         .order_by("id")

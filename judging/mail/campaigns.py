@@ -19,11 +19,13 @@ def pause(study: Study, by: object) -> None:
 
 
 @transaction.atomic
-def resume(study: Study) -> None:
+def resume(study: Study, by: object = None) -> None:
     """Whatever waits, also for a retry, is due at once. A hold stays."""
     Campaign.objects.filter(id=Campaign.of(study).id).update(paused=False, fault="")
     Message.objects.of(study).waiting().filter(not_before__gt=Now()).update(not_before=Now())
     Use.objects.filter(key=SERVER_REST).delete()
+    if by:
+        log_event(study, by, "resumed the mail")
 
 
 def cancel_waiting(study: Study, by: object) -> int:

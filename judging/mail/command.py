@@ -13,9 +13,8 @@ from judging.mail.addresses import DEAD_LINKS, require_mail_server
 from judging.mail.audience import Audience, Plan, plan_mail
 from judging.mail.campaigns import outbox_counts, release_hold, why_waiting
 from judging.mail.delivery import deliver
-from judging.mail.letters import sample_letter
+from judging.mail.letters import preview_letter
 from judging.mail.queueing import HELD, queue_mail
-from judging.models.invitations import Invitation
 from judging.models.mail import Campaign, Message
 
 NAMED = 10
@@ -54,10 +53,8 @@ class MailCommand(PeritoCommand):
             raise Refusal("Nothing was sent, for the reasons above.")
 
     def show(self, plan: Plan) -> None:
-        if everyone := plan.recipients + plan.exported:
-            first = Invitation.objects.get(id=everyone[0].invitation)
-            letter = sample_letter(plan.study, plan.kind, first.spoken_language(plan.study), everyone[0].name)
-            self.say(f"To: {everyone[0].email}\nSubject: {letter.subject}\n\n{letter.plain}")
+        if letter := preview_letter(plan):
+            self.say(f"Subject: {letter.subject}\n\n{letter.plain}")
         self.say(f"{plan.kind.capitalize()}s to send: {len(plan.recipients):,}.")
         for cause, names in plan.left_out.items():
             self.say(f"Left out: {len(names):,} who {cause} ({', '.join(names[:3])}{', …' * (len(names) > 3)}).")

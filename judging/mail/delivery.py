@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -125,7 +126,7 @@ def _record(message: Message, outcome: Outcome) -> None:
     if verdict is Verdict.DEFERRED and now - message.queued_at > PATIENCE and message.attempts > 10:
         verdict = Verdict.BOUNCED
     pause = timedelta(minutes=min(5 * 2**message.attempts, 360))
-    changes = {
+    changes: dict[Verdict, dict[str, Any]] = {
         Verdict.SENT: {"state": State.SENT},
         Verdict.UNKNOWN: {"state": State.UNKNOWN},
         Verdict.BOUNCED: {"state": State.BOUNCED, "address": message.invitation.researcher.email, "sent_at": None},

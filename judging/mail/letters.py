@@ -15,6 +15,7 @@ from expertise.models.studies import Study
 from expertise.studies import base_url
 from judging.form.consenting import minutes_for
 from judging.mail.addresses import mailbox, one_line, sender, unmailable
+from judging.mail.audience import Plan
 from judging.mail.texts import Text, fill, text_for
 from judging.models.invitations import Invitation
 
@@ -41,6 +42,14 @@ def sample_letter(study: Study, kind: str, language: str, name: str = "Ada Examp
     """For previews and tests. Its links are nobody's."""
     links = (f"{base_url()}/r/sample/", f"{base_url()}/unsubscribe/sample")
     return _write(study, text_for(study, kind, language), language, name, *links)
+
+
+def preview_letter(plan: Plan) -> Letter | None:
+    """As its first recipient would get it."""
+    if not (everyone := plan.recipients + plan.exported):
+        return None
+    language = Invitation.objects.get(id=everyone[0].invitation).spoken_language(plan.study)
+    return sample_letter(plan.study, plan.kind, language, everyone[0].name)
 
 
 def _write(study: Study, text: Text, language: str, name: str, link: str, unsubscribe: str) -> Letter:

@@ -59,10 +59,13 @@ def queue_again(study: Study, messages: QuerySet[Message], by: object) -> int:
     return count
 
 
-@transaction.atomic
-def queue_link(invitation: Invitation) -> None:
-    if pool := Pool.objects.open_to(invitation.researcher_id):
-        _queue_one(invitation, Message.Kind.LINK, pool.round)
+def mail_link(invitation: Invitation, by: object) -> None:
+    """A second click finds the first one's mail, waiting or just sent, and adds none."""
+    require_mail_server()
+    if take(f"link of {invitation.id} {keyed_hasher()('token', invitation.token)}", 1, 600):
+        raise Refusal("This link was mailed in the last ten minutes, so it was not mailed again.")
+    _queue_link(invitation)
+    log_event(invitation.researcher.study, by, "mailed one researcher's link")
 
 
 def queue_lost_links(address: str) -> None:
@@ -73,7 +76,12 @@ def queue_lost_links(address: str) -> None:
     given = Pool.objects.filter(frozen_at__isnull=False).values("researcher")
     theirs = Invitation.objects.filter(researcher__email__iexact=address, researcher__in=given)
     for invitation in theirs.filter(revoked=False, opted_out=False):
-        queue_link(invitation)
+        _queue_link(invitation)
+
+
+def _queue_link(invitation: Invitation) -> None:
+    if pool := Pool.objects.open_to(invitation.researcher_id):
+        _queue_one(invitation, Message.Kind.LINK, pool.round)
 
 
 def _queue_one(invitation: Invitation, kind: str, round_: int) -> None:

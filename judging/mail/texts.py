@@ -32,7 +32,8 @@ def built_in_text(kind: str, language: str) -> Text:
             subject = _("Which topics describe your work?")
             opening = _(
                 "We drew short tags from your publications, and only you can say which of them describe your work. "
-                "Would you rate them? It takes about {minutes} minutes, also on a phone, and you get your profile to keep."
+                "Would you rate them? It takes about {minutes} minutes, also on a phone, "
+                "and you get your profile to keep."
             )
         elif kind == Message.Kind.REMINDER:
             subject = _("Reminder: which topics describe your work?")
@@ -42,7 +43,7 @@ def built_in_text(kind: str, language: str) -> Text:
             )
         else:
             subject = _("Your link for {study}")
-            opening = _("Someone, probably you, asked us to send your link again.")
+            opening = _("As requested, here is your link for rating the tags that we drew from your publications.")
         personal = _("The link is yours alone and needs no account, so please do not forward it. {closing}")
         return Text(
             subject, "\n\n".join([_("Dear {name},"), opening, "{link}", personal, _("Thank you,") + "\n{organiser}"])

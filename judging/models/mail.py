@@ -39,7 +39,7 @@ class Message(models.Model):
     class Kind(models.TextChoices):
         INVITATION = "invitation"
         REMINDER = "reminder"
-        LINK = "link", "Lost link"
+        LINK = "link", "Link on request"
 
     class State(models.TextChoices):
         QUEUED = "queued", "Waiting"

@@ -67,7 +67,7 @@ def profile(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     tags = own_profile(invitation)
     finished = invitation.researcher.pools.filter(finished_at__isnull=False).exists()
     text = ", ".join(tags["highly"] + tags["added"] + tags["partly"])
-    return page(request, "profile", invitation, form=form, finished=finished, text=text, **tags)
+    return page(request, "profile", invitation, form=form, finished=finished, text=text, tags=tags)
 
 
 @personal_view

@@ -1,5 +1,7 @@
 """The personal link itself: the introduction, then the tags. Everything here works without JavaScript."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -28,7 +30,9 @@ def judge(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     if not (invitation.consented_at and pool.opened_at):
         return page(request, "start", invitation, introduction=introduce(study), again=pool.round > 1)
     tag = _own_tag(invitation, request.GET.get("evidence"))
-    looked = {"looked": request.GET["evidence"], **evidence_for(tag)} if tag and tag.evidence_seen_at else {}
+    looked: dict[str, Any] = (
+        {"looked": request.GET["evidence"], **evidence_for(tag)} if tag and tag.evidence_seen_at else {}
+    )
     return page(request, "tags", invitation, **sheet(pool), **looked)
 
 

@@ -1,7 +1,9 @@
 import threading
+import warnings
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connection
 from kombu.transport.sqlalchemy import Transport as PostgresQueue
@@ -23,5 +25,8 @@ class Command(PeritoCommand):
         presence = threading.Thread(target=stay_present, daemon=True)
         signals.worker_ready.connect(lambda **_: presence.start(), weak=False)
         PostgresQueue.polling_interval = 0.1  # It takes no option for this, and would look once a second.
+        warnings.simplefilter(
+            "ignore", SecurityWarning
+        )  # Celery's, about root. Its messages here are JSON, not pickles.
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", f"--concurrency={settings.WORKERS}", *quiet])
