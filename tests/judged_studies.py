@@ -1,13 +1,19 @@
 """Studies with rankings, pools and grades, written straight into the models."""
 
+import io
+import json
+import subprocess
 from random import Random
 
+from django.core.management import call_command
 from django.utils import timezone
 
+from expertise.withdrawing import delete_researcher
 from judging.models.generations import Profile, Ranking
 from judging.models.pools import Judgment, Pool
 from judging.pooling import PoolDraft, store_pools
 from recommenders.normal_form import tag_id
+from tests.programs import require
 
 NAMES = ("tf-title", "cov-title", "tf-keywords")
 
@@ -53,14 +59,14 @@ def add_respondent(study, key, rankings, grades, *, finished=True, **details):
     return pool
 
 
-def add_crowd(study, count, *, first=0, shuffled=False, graded=True):
+def add_crowd(study, count, *, first=0, shuffled=False, graded=True, noises=(1.6, 1.4, 0.9)):
     """Each of NAMES sees a tag's merit through more noise than the next, so that together they beat any one."""
     for number in range(first, first + count):
         random = Random(number)
         merits = {f"topic {n}x": random.gauss(0, 1) for n in random.sample(range(100), 24)}
         rankings = {
             name: sorted(merits, key=lambda text: -merits[text] - random.gauss(0, noise))[:20]
-            for name, noise in zip(NAMES, (1.6, 1.4, 0.9), strict=True)
+            for name, noise in zip(NAMES, noises, strict=True)
         }
         pooled = sorted({text for ranked in rankings.values() for text in ranked[:12]})
         grades = [1 + sum(merits[text] > cut for cut in (-1, 0.3, 1)) for text in pooled]
@@ -69,3 +75,27 @@ def add_crowd(study, count, *, first=0, shuffled=False, graded=True):
         pool = add_pool(study, f"r{number:03}", rankings, pooled, area=("Soil", "Water")[number % 2])
         if graded:
             judge(pool, dict(zip(pooled, grades, strict=True)))
+
+
+def erase(study, key):
+    researcher = study.researchers.get(key=key)
+    Judgment.objects.filter(pooled_tag__pool__researcher=researcher).delete()
+    delete_researcher(researcher)
+
+
+def trec_eval(qrels, run):
+    """Its means, to the four decimals that it prints, under our names for them."""
+    names = {"ndcg_cut_10": "nDCG@10", "P_10": "P@10", "map": "MAP"}
+    command = [require("trec_eval"), "-c", "-m", "ndcg_cut.10", "-m", "P.10", "-m", "map", qrels, run]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    return {names[measure]: value for measure, _, value in map(str.split, lines)}
+
+
+def printed(*command):
+    out = io.StringIO()
+    call_command(*map(str, command), stdout=out)
+    return out.getvalue()
+
+
+def evaluate(study):
+    return json.loads(printed("evaluate", study.slug, "--json"))

@@ -20,6 +20,18 @@ EXPORTS = {
     "judgments": Export("csv", "Every grade from 1 to 4, with its tag and times.", "exports.answers.judgments"),
     "comments": Export("csv", "The tags that researchers added, and their comments.", "exports.answers.comments"),
     "profiles": Export("jsonl", "Every recommender's tags in the newest generation.", "exports.profiles.profiles"),
+    "features": Export(
+        "txt",
+        "The judged tags as LETOR rows, with the recommenders' scores.",
+        "exports.features.features",
+        summary="exports.features.describe_features",
+    ),
+    "bundle": Export(
+        "zip",
+        "The respondents' test collection under pseudonyms, to publish.",
+        "exports.bundle.bundle",
+        summary="exports.bundle.describe_bundle",
+    ),
     "researchers": Export("csv", "Everyone's name, address, status and consent.", "exports.people.researchers"),
     "links": Export(
         "csv",

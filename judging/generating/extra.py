@@ -4,4 +4,4 @@ Each entry names a function `f(generation, drafts)`. It is called for every chun
 adds its rankings with `Draft.add`.
 """
 
-EXTRA_RANKERS: list[str] = []
+EXTRA_RANKERS: list[str] = ["judging.learning.ranking.rank_drafts"]

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from recommenders.learning.lists import Lists
     from recommenders.learning.models import Model
 
+FOLDS = 5
 LEARNERS = {
     "mart": "MART",
     "random-forests": "Random Forests",
@@ -24,6 +25,10 @@ class Unavailable(ValueError):
     """A learner's library cannot be loaded on this machine."""
 
 
+class Unlearnable(ValueError):
+    """The training data prefer no candidate to another."""
+
+
 def train(learner: str, training: "Lists", validation: "Lists", seed: int = 0) -> "Model":
     """Fit a model to `training`, choosing among its settings and stages by nDCG@10 on `validation`."""
     # Pages and commands list the learners far more often than they train one, so libraries are loaded only here.
@@ -33,7 +38,7 @@ def train(learner: str, training: "Lists", validation: "Lists", seed: int = 0) -
     if learner not in LEARNERS:
         raise ValueError(f"There is no learner called “{learner}”. Choose from {', '.join(LEARNERS)}.")
     if not training.with_preferences().queries:
-        raise ValueError("There is nothing to learn from: within each training list, all labels are equal.")
+        raise Unlearnable("There is nothing to learn from: within each training list, all labels are equal.")
     module = import_module(f"{__name__}.{learner.replace('-', '_')}")
     # Ties keep a list's order, so in a file sorted by label a model would do best by scoring everything alike.
     random = default_rng(seed)

@@ -1,5 +1,6 @@
 """Training data: for each query a list of candidates, each with features and a label."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +34,16 @@ class Lists:
     sizes: np.ndarray
     features: np.ndarray
     labels: np.ndarray
+
+    def to_bytes(self) -> bytes:
+        packed = io.BytesIO()
+        np.savez_compressed(packed, np.array(self.queries), self.sizes, self.features, self.labels)
+        return packed.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Lists":
+        queries, *arrays = np.load(io.BytesIO(data)).values()
+        return cls(queries.tolist(), *arrays)
 
     @cached_property
     def starts(self) -> np.ndarray:

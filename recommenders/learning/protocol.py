@@ -1,15 +1,14 @@
 """The thesis's protocol (section 4.5): five folds by researcher, information gain, and the removal of features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 
 import numpy as np
 
-from recommenders.learners import train
+from recommenders.learners import FOLDS, train
 from recommenders.learning.lists import Lists
 from recommenders.learning.models import Model
 
-FOLDS = 5
 GAIN_BINS = 10
 
 
@@ -30,6 +29,18 @@ def score_fold(learner: str, lists: Lists, folds: np.ndarray, test: int, seed: i
     held_out = lists.select(folds == test)
     scores = train_fold(learner, lists, folds, test, seed).score(held_out.features)
     return held_out.evaluate(scores, ["nDCG@10"])["nDCG@10"]
+
+
+def score_alone(lists: Lists, candidates: Sequence[Iterable[str]], run: Mapping[str, Sequence[str]]) -> np.ndarray:
+    """Each list's nDCG@10 when one recommender orders the learners' candidates, those that it did not rank last.
+
+    It goes by rank and not by the feature, so that the recommender keeps its own way of breaking ties.
+    """
+    scores: list[float] = []
+    for query, tags in zip(lists.queries, candidates, strict=True):
+        ranks = {tag: 1 / rank for rank, tag in enumerate(run.get(query, ()), 1)}
+        scores += [ranks.get(tag, 0) for tag in tags]
+    return lists.evaluate(np.array(scores), ["nDCG@10"])["nDCG@10"]
 
 
 def join_folds(folds: np.ndarray, parts: Sequence[Sequence[float] | np.ndarray]) -> np.ndarray:

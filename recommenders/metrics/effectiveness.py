@@ -1,6 +1,8 @@
 """Effectiveness under trec_eval's conventions: the gain is the label itself, and a missing ranking scores 0."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import takewhile
 
 import ir_measures
 import numpy as np
@@ -66,7 +68,14 @@ def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return np.divide(part, whole, out=np.zeros(np.broadcast_shapes(part.shape, whole.shape)), where=whole != 0)
 
 
-def leave_out(qrels: Qrels, documents: Mapping[str, set[str]]) -> Qrels:
+def find_unique(rankings: Mapping[str, Sequence[str]], pool: Container[str]) -> dict[str, set[str]]:
+    """The pooled documents that each ranking alone reaches, when each is read down to its first unpooled one."""
+    reached = {name: set(takewhile(pool.__contains__, ranked)) for name, ranked in rankings.items()}
+    counts = Counter(document for each in reached.values() for document in each)
+    return {name: {document for document in each if counts[document] == 1} for name, each in reached.items()}
+
+
+def leave_out(qrels: Qrels, documents: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:
     """The qrels as they would be had these documents never been judged."""
     return {
         query: {document: gain for document, gain in judged.items() if document not in documents.get(query, ())}

@@ -1,0 +1,1 @@
+"""Learning from a study's judgments, and recommenders that an admin adds to the built-in ones."""

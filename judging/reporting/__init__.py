@@ -1,0 +1,1 @@
+"""The thesis's analysis of a study, as tables and charts."""

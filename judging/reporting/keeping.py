@@ -1,0 +1,90 @@
+"""The stored report, and when it is made again."""
+
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Max, Sum
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from expertise.errors import Refusal
+from expertise.jobs.planning import add_stage, create_job, repeatable
+from expertise.locks import lock_until_commit
+from expertise.models.jobs import Job, Step
+from expertise.models.studies import Study
+from judging.models.findings import LAYOUT, Report
+from judging.models.pools import Judgment, Pool
+from judging.reporting.exhibits import Findings
+
+KIND = "report"
+SMALL_STUDY = 200
+"""With no more researchers than this, a page makes the report while the admin waits."""
+REST = timedelta(minutes=1)
+"""While grades pour in, a report or a failure that is younger than this is not followed by another unasked."""
+
+
+class Standing(NamedTuple):
+    report: Report | None
+    stale: bool
+    job: Job | None
+
+
+def take_fingerprint(study: Study) -> str:
+    pools = Pool.objects.of(study)
+    facts = [
+        pools.aggregate(
+            *(Count("frozen_at"), Count("finished_at"), Max("id")),
+            flagged=Sum("id", filter=Pool.FLAGGED),
+        ),
+        Judgment.objects.filter(pooled_tag__pool__researcher__study=study).aggregate(Sum("seq"), Sum("grade")),
+        study.researchers.aggregate(Count("id"), Max("id")),
+        study.jobs.exclude(kind__in=[KIND, "training"]).aggregate(Max("ended_at")),
+    ]
+    return f"{LAYOUT} {sha256(repr(facts).encode()).hexdigest()}"
+
+
+def refresh_report(study: Study) -> Report:
+    """The report of the study as it is now."""
+    while True:
+        fingerprint, begun = take_fingerprint(study), timezone.now()
+        if report := Report.objects.filter(study=study, fingerprint=fingerprint).first():
+            return report
+        before = set(study.researchers.values_list("id", flat=True))
+        # Pages import this module, and should not wait for SciPy until a report is really made.
+        findings: Findings = import_string("judging.reporting.building.build_report")(study)
+        with transaction.atomic():
+            lock_until_commit(f"report {study.id}")
+            if not before.difference(study.researchers.values_list("id", flat=True)):  # else someone withdrew meanwhile
+                fields = {"fingerprint": fingerprint, "content": findings.dump(), "made_at": begun}
+                return Report.objects.update_or_create(study=study, defaults=fields)[0]
+
+
+def discard_report(study: Study) -> None:
+    """Call it in the transaction that erases a researcher."""
+    lock_until_commit(f"report {study.id}")
+    Report.objects.filter(study=study).delete()
+
+
+@repeatable
+def refresh_on_worker(step: Step) -> None:
+    refresh_report(step.job.study)
+
+
+def find_report(study: Study, *, asked: bool = False) -> Standing:
+    """What a page can show at once. If that is out of date, a worker is set to make it again."""
+    if study.researchers.count() <= SMALL_STUDY:
+        return Standing(refresh_report(study), False, None)
+    report = Report.objects.current().filter(study=study).first()
+    if report and report.fingerprint == take_fingerprint(study):
+        return Standing(report, False, None)
+    job = study.jobs.filter(kind=KIND).order_by("id").last()
+    resting = job and job.ended_at and timezone.now() - job.ended_at < REST and (report or job.state != Job.State.DONE)
+    if (asked or not resting) and not (job and job.state == Job.State.RUNNING):
+        with suppress(Refusal), transaction.atomic():
+            study.jobs.filter(kind=KIND, ended_at__isnull=False).delete()
+            job = create_job(study, KIND)
+            add_stage(job, "Analysing the judgments", refresh_on_worker)
+    return Standing(report, True, job)

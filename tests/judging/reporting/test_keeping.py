@@ -1,0 +1,70 @@
+import pytest
+
+from judging.models.findings import Report
+from judging.models.pools import Judgment, Pool
+from judging.reporting import building, keeping
+from tests.judged_studies import add_crowd, erase, evaluate
+
+PAGE = "/studies/soil/report/"
+
+
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(keeping, "SMALL_STUDY", 0)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda study: Judgment.objects.filter(pk=Judgment.objects.first().pk).update(seq=2),
+        lambda study: Pool.objects.filter(researcher__key="r000").update(too_fast=True),
+        lambda study: Pool.objects.filter(researcher__key="r000").update(finished_at=None),
+        lambda study: add_crowd(study, 1, first=9),
+    ],
+)
+def test_the_report_is_made_again_only_after_a_change(study, change):
+    add_crowd(study, 2)
+    made_at = keeping.refresh_report(study).made_at
+    assert keeping.refresh_report(study).made_at == made_at
+    change(study)
+    assert keeping.refresh_report(study).made_at > made_at
+
+
+def test_a_large_study_is_analysed_on_a_worker_and_old_figures_say_so(study, console, run_jobs, large):
+    add_crowd(study, 2)
+    assert "The judgments are being analysed" in console.get(PAGE).text
+    assert console.get(PAGE + "ndcg.csv").url == PAGE
+    run_jobs()
+    assert "2 of 2 researchers responded" in console.get(PAGE).text
+    add_crowd(study, 1, first=2)
+    page = console.get(PAGE).text
+    assert "The study has changed since these figures." in page and "2 of 2 researchers" in page
+    console.post(PAGE)
+    run_jobs()
+    page = console.get(PAGE).text
+    assert "The study has changed" not in page and "3 of 3 researchers" in page
+
+
+def test_someone_who_withdraws_is_gone_from_the_next_page(study, console, run_jobs, large):
+    add_crowd(study, 3)
+    console.get(PAGE)
+    run_jobs()
+    erase(study, "r000")
+    assert not Report.objects.exists()
+    assert "The judgments are being analysed" in console.get(PAGE).text
+    run_jobs()
+    assert "2 of 2 researchers responded" in console.get(PAGE).text
+
+
+def test_a_report_that_was_under_way_when_they_withdrew_is_not_kept(study, monkeypatch):
+    add_crowd(study, 3)
+    build = building.build_report
+
+    def overtaken(study):
+        findings = build(study)
+        if findings.figures["respondents"] == 3:
+            erase(study, "r000")
+        return findings
+
+    monkeypatch.setattr(building, "build_report", overtaken)
+    assert evaluate(study)["respondents"] == 2
