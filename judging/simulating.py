@@ -48,8 +48,9 @@ def simulate_judgments(study: Study, share: float = 0.24, seed: int = 0) -> int:
 def _judge(pools: list[Pool], random: Random) -> Iterator[tuple[int, int, int, datetime, datetime]]:
     profiles = Profile.objects.prefetch_related("rankings").in_bulk([pool.profile_id for pool in pools])
     pooled: dict[int, list[tuple[int, str]]] = {pool.id: [] for pool in pools}
-    for pool_id, *tag in PooledTag.objects.filter(pool__in=pools).order_by("position").values_list("pool", "id", "tag"):
-        pooled[pool_id].append(tuple(tag))
+    rows = PooledTag.objects.filter(pool__in=pools).order_by("position").values_list("pool", "id", "tag")
+    for pool_id, pooled_tag, tag in rows:
+        pooled[pool_id].append((pooled_tag, tag))
     for pool in pools:
         assert pool.opened_at and pool.finished_at
         profile, leniency = profiles[pool.profile_id], random.gauss(0, 0.4)

@@ -24,8 +24,7 @@ def apply_patterns(study: Study, report: Report, chosen: Collection[str], by: ob
     if report.content["figures"]["simulated"] and study != report.study:
         raise Refusal("These patterns come from simulated grades, so they must not filter another study's tags.")
     study = Study.objects.select_for_update(no_key=True).get(id=study.id)
-    new = [pattern for pattern in chosen if pattern not in study.malformed_patterns]
-    study.malformed_patterns += dict.fromkeys(new)
+    study.malformed_patterns = list(dict.fromkeys([*study.malformed_patterns, *chosen]))
     study.save(update_fields=["malformed_patterns"])
     log_event(study, by, f"applied malformed patterns from “{report.study.slug}”: {', '.join(chosen)}")
     return f"From the next generation of “{study.slug}” on, tags with these patterns are dropped: {', '.join(chosen)}."

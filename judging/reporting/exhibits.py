@@ -1,7 +1,7 @@
 """What a report is made of. It is all plain data, which is stored as JSON and drawn in any format."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 Chart = Literal["", "lines", "dots", "shares", "intervals"]
@@ -71,7 +71,7 @@ class Findings:
     @classmethod
     def load(cls, data: dict[str, Any]) -> "Findings":
         def exhibit(fields: dict[str, Any]) -> Exhibit:
-            return Exhibit(**fields | {"columns": [Column(*column) for column in fields["columns"]]})
+            return replace(Exhibit(**fields), columns=[Column(*column) for column in fields["columns"]])
 
         sections = [Section(**each | {"exhibits": list(map(exhibit, each["exhibits"]))}) for each in data["sections"]]
         return cls(sections, data["warnings"], data["figures"])
