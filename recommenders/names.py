@@ -5,4 +5,4 @@ SOURCES = ("title", "abstract", "keywords")
 
 THESIS: tuple[str, ...] = tuple(f"{method}-{source}" for source in SOURCES for method in METHODS)
 PERITO = "perito"
-BUILT_IN: tuple[str, ...] = THESIS
+BUILT_IN: tuple[str, ...] = (*THESIS, PERITO)

@@ -80,7 +80,7 @@ def id_of_key(key: int) -> str:
 
 
 def key_of_id(identifier: str) -> int:
-    return int(identifier.removeprefix(_PREFIX), 16)
+    return int(identifier.rpartition("-")[2], 16)
 
 
 def _hash(text: str) -> int:

@@ -7,7 +7,10 @@ from functools import partial
 import numpy as np
 
 from recommenders import statistics
-from recommenders.names import BUILT_IN, SOURCES
+from recommenders.fusion.network import Network, shipped_network
+from recommenders.fusion.ranking import Topics
+from recommenders.fusion.verdicts import Verdicts
+from recommenders.names import BUILT_IN, PERITO, SOURCES
 from recommenders.normal_form import id_of_key
 from recommenders.pipelines import available_pipelines
 from recommenders.pooling import pool
@@ -31,6 +34,7 @@ class Settings:
     pool_size: int = 60
     malformed_patterns: Collection[str] = ()
     pipelines: Collection[str] = field(default_factory=available_pipelines)  # the languages to use trained ones for
+    network: Network = field(default_factory=shipped_network, repr=False)
 
     def __post_init__(self) -> None:
         if unknown := [name for name in self.recommenders if name not in BUILT_IN]:
@@ -40,22 +44,25 @@ class Settings:
 
 
 class Profiler:
-    """Ranks one researcher's tags at a time, given the whole study's statistics."""
+    """Ranks one researcher's tags at a time, given the whole study's statistics and grades."""
 
-    def __init__(self, study: Statistics, settings: Settings) -> None:
+    def __init__(self, study: Statistics, settings: Settings, verdicts: Verdicts) -> None:
         self.study = study
         self.settings = settings
+        self.verdicts = verdicts
         self.speller = Speller(study["cases"])
+        self.depth = max(settings.depth, settings.pool_size)
 
-    def profile(self, analysis: Analysis) -> Profile:
+    def profile(self, analysis: Analysis, judge: int) -> Profile:
+        """`judge` is the researcher's number in the verdicts."""
         settings = self.settings
         candidates = Candidates(analysis, settings.malformed_patterns)
+        topics = Topics(candidates, self.study["usage"], settings.network, self.verdicts, judge, self.depth)
         allowed, patterns = candidates.well_formed.copy(), {}
-        rankings = self._rank(candidates, allowed)
+        rankings = self._rank(candidates, topics, allowed)
         for _ in range(_CHECKS if set(settings.pipelines) & set(analysis.languages) else 0):
-            reach = pool(
-                {name: tags.tolist() for name, (tags, _) in rankings.items()}, settings.pool_size, depth=settings.depth
-            )
+            ranked = {name: tags.tolist() for name, (tags, _) in rankings.items()}
+            reach = pool(ranked, settings.pool_size, depth=settings.depth)
             doubtful = np.array([tag for tag in reach if not candidates.attested[tag]], dtype=np.intp)
             checked = check_patterns(candidates, doubtful, settings.pipelines)
             patterns |= {tag: pattern_name(*pattern) for tag, pattern in checked.items()}
@@ -67,20 +74,17 @@ class Profiler:
             if not malformed:
                 break
             allowed[malformed] = False
-            rankings = self._rank(candidates, allowed)
-        return self._describe(candidates, rankings, patterns)
+            rankings = self._rank(candidates, topics, allowed)
+        return self._describe(candidates, self._without_spare_reserves(rankings), patterns)
 
-    def _rank(self, candidates: Candidates, allowed: np.ndarray) -> dict[str, Scored]:
-        """To the study's depth, or deeper if that gives too few different tags for a pool."""
-        depth, wanted = self.settings.depth, self.settings.pool_size
+    def _rank(self, candidates: Candidates, topics: Topics, allowed: np.ndarray) -> dict[str, Scored]:
+        """`perito` is ranked even where it is not pooled, because the profile page shows its topics."""
         rankings = {}
         for source, name in enumerate(SOURCES):
             if methods := [method for method in METHODS if f"{method}-{name}" in self.settings.recommenders]:
                 evidence = gather_evidence(candidates, source, allowed, partial(statistics.idf, self.study[name]))
-                rankings |= {f"{method}-{name}": METHODS[method](evidence, max(depth, wanted)) for method in methods}
-        if len({tag for tags, _ in rankings.values() for tag in tags[:depth].tolist()}) < wanted:
-            return rankings
-        return {name: (tags[:depth], scores[:depth]) for name, (tags, scores) in rankings.items()}
+                rankings |= {f"{method}-{name}": METHODS[method](evidence, self.depth) for method in methods}
+        return rankings | {PERITO: topics.rank(allowed)}
 
     def _describe(self, candidates: Candidates, rankings: dict[str, Scored], patterns: dict[int, str]) -> Profile:
         analysis, profile = candidates.analysis, Profile()
@@ -92,13 +96,23 @@ class Profiler:
         by_rule = map(pattern_name, candidates.pattern[examples].tolist(), languages)
         for tag, text, pattern, papers in zip(numbers, texts, by_rule, candidates.publications_of(tags), strict=True):
             profile.tags[ids[tag]] = Tag(text, patterns.get(tag, pattern), papers)
-        for name, (ranked, scores) in rankings.items():
-            ranking = list(zip(map(ids.__getitem__, ranked.tolist()), scores.astype(float).tolist(), strict=True))
-            profile.rankings[name], profile.reserves[name] = (
-                ranking[: self.settings.depth],
-                ranking[self.settings.depth :],
-            )
+        lists = {
+            name: list(zip(map(ids.__getitem__, ranked.tolist()), scores.astype(float).tolist(), strict=True))
+            for name, (ranked, scores) in rankings.items()
+        }
+        profile.topics = lists[PERITO]
+        for name in filter(self.settings.recommenders.__contains__, lists):
+            profile.rankings[name] = lists[name][: self.settings.depth]
+            profile.reserves[name] = lists[name][self.settings.depth : self.depth]
         return profile
+
+    def _without_spare_reserves(self, rankings: dict[str, Scored]) -> dict[str, Scored]:
+        """Tags below the study's depth are kept only if those above are too few for a pool."""
+        depth, pooled = self.settings.depth, [rankings[name][0] for name in self.settings.recommenders]
+        if len({tag for tags in pooled for tag in tags[:depth].tolist()}) < self.settings.pool_size:
+            return rankings
+        cut = {name: (tags[:depth], scores[:depth]) for name, (tags, scores) in rankings.items()}
+        return cut | {PERITO: rankings[PERITO]}
 
 
 def count_study(analyses: Sequence[Analysis]) -> Statistics:
@@ -109,13 +123,19 @@ def count_study(analyses: Sequence[Analysis]) -> Statistics:
             yield analysis, own & seen
             seen |= own
 
-    return statistics.merge([statistics.count(with_shared())])[0]
+    return statistics.merge([statistics.count(with_shared())], len(analyses))[0]
 
 
-def build_profiles(bibliographies: Mapping[str, Bibliography], settings: Settings | None = None) -> dict[str, Profile]:
-    """Every researcher's profile, under the same name as their bibliography."""
+def build_profiles(
+    bibliographies: Mapping[str, Bibliography],
+    settings: Settings | None = None,
+    grades: Mapping[str, Mapping[str, int]] | None = None,
+) -> dict[str, Profile]:
+    """Every researcher's profile, under the same name as their bibliography, as are their grades by tag id."""
     analyses = {name: analyse(bibliographies[name]) for name in sorted(bibliographies)}
     if not analyses:
         return {}
-    profiler = Profiler(count_study(list(analyses.values())), settings or Settings())
-    return {name: profiler.profile(analyses[name]) for name in bibliographies}
+    judges = {name: number for number, name in enumerate(analyses)}
+    verdicts = Verdicts.of((judges[name], *graded) for name, own in (grades or {}).items() for graded in own.items())
+    profiler = Profiler(count_study(list(analyses.values())), settings or Settings(), verdicts)
+    return {name: profiler.profile(analyses[name], judges[name]) for name in bibliographies}

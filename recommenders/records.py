@@ -40,6 +40,7 @@ class Profile:
     rankings: dict[str, Ranking] = field(default_factory=dict)
     tags: dict[str, Tag] = field(default_factory=dict)
     reserves: dict[str, Ranking] = field(default_factory=dict)  # what follows each ranking, if the pool needs more
+    topics: Ranking = field(default_factory=list)  # `perito`'s best of the whole career and of each year
 
     def texts(self, recommender: str) -> list[str]:
         return [self.tags[tag].text for tag, _ in self.rankings[recommender]]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from recommenders.fusion.usage import Usage, merge_usage
 from recommenders.names import SOURCES
 from recommenders.packing import pack, unpack
 from recommenders.tables import TOTAL, Table, add_up, join
@@ -13,7 +14,7 @@ from recommenders.text.candidates import Candidates
 from recommenders.text.spelling import count_cases
 
 Statistics = dict[str, Table]
-"""Under a source's name, each tag's number of publications; under "cases", how words are capitalised."""
+"""Under a source's name, each tag's number of publications; under "cases" and "usage", how words are used."""
 
 HIGHEST_FREQUENCY = 50
 
@@ -27,7 +28,9 @@ def count(researchers: Iterable[tuple[Analysis, Collection[int]]]) -> Statistics
         for source, name in enumerate(SOURCES):
             tables[name].append(_publications_per_tag(candidates, source, here))
         tables["cases"].append(count_cases(analysis))
-    return {name: (_distinct_pairs if name == "keywords" else add_up)(parts) for name, parts in tables.items()}
+        tables["usage"].append(Usage(candidates).rows())
+    gather = {"keywords": _distinct_pairs, "usage": lambda parts: join(parts).sorted()}
+    return {name: gather.get(name, add_up)(parts) for name, parts in tables.items()}
 
 
 def split(counts: Statistics, shards: int) -> list[Statistics]:
@@ -35,14 +38,14 @@ def split(counts: Statistics, shards: int) -> list[Statistics]:
     return [dict(zip(counts, tables, strict=True)) for tables in pieces]
 
 
-def merge(counts: Sequence[Statistics]) -> tuple[Statistics, dict[str, list[int]]]:
+def merge(counts: Sequence[Statistics], researchers: int) -> tuple[Statistics, dict[str, list[int]]]:
     """Add up all chunks' counts, or one shard of them.
 
     Most tags are in one publication. They are left out, to be taken for granted by `idf`, so the second result says
     for each source how many tags are in 0, 1, 2 ... `HIGHEST_FREQUENCY` or more publications.
     """
-    merged, frequencies = {}, {}
-    for name in counts[0]:
+    merged, frequencies = {"usage": merge_usage([chunk["usage"] for chunk in counts], researchers)}, {}
+    for name in (*SOURCES, "cases"):
         parts = [chunk[name] for chunk in counts]
         if name == "keywords":
             keys = _distinct_pairs(parts).keys
@@ -83,7 +86,7 @@ def _publications_per_tag(candidates: Candidates, source: int, here: np.ndarray)
     analysis = candidates.analysis
     tags, papers = candidates.by_source[source]
     short = candidates.short_in(source)[tags]
-    with_source = np.unique(analysis.papers[1:][analysis.sources[1:] == source])
+    with_source = analysis.papers_with(source)
     keys = np.concatenate([np.full(len(with_source), TOTAL), candidates.keys[tags[short]]])
     papers = np.concatenate([with_source, papers[short]])
     if source == KEYWORDS:

@@ -10,7 +10,7 @@ TOTAL = np.uint64(0)
 
 
 class Table(NamedTuple):
-    keys: np.ndarray  # uint64; sorted and distinct, except in what is handed to `add_up`
+    keys: np.ndarray  # uint64; sorted and distinct, except in rows that are yet to be added up
     counts: np.ndarray  # a row for each key
 
     @property
@@ -27,11 +27,21 @@ class Table(NamedTuple):
     def select(self, rows: np.ndarray | slice) -> "Table":
         return Table(self.keys[rows], self.counts[rows])
 
+    def sorted(self) -> "Table":
+        return self.select(np.argsort(self.keys))
+
     def split(self, shards: int) -> list["Table"]:
         """Pieces that hold the same ranges of keys, whatever the table."""
         bounds = np.array([2**64 * shard // shards for shard in range(shards)], dtype=np.uint64)
         starts = np.searchsorted(self.keys, bounds).tolist()
         return [self.select(slice(start, end)) for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def run_starts(values: np.ndarray) -> np.ndarray:
+    """The places where a run of equal values starts."""
+    starts = np.ones(len(values), dtype=bool)
+    starts[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(starts)
 
 
 def join(tables: Sequence[Table]) -> Table:
@@ -40,7 +50,7 @@ def join(tables: Sequence[Table]) -> Table:
 
 def add_up(tables: Sequence[Table]) -> Table:
     """The sum for each key, in the narrowest type that holds it."""
-    keys, counts = join(tables)
-    keys, row = np.unique(keys, return_inverse=True)
-    sums = np.stack([np.bincount(row, column, len(keys)).astype(np.uint32) for column in counts.T], axis=1)
-    return Table(keys, sums.astype(np.min_scalar_type(sums.max(initial=0))))
+    keys, counts = join(tables).sorted()
+    starts = run_starts(keys)
+    sums = np.add.reduceat(counts, starts, dtype=np.uint32)
+    return Table(keys[starts], sums.astype(np.min_scalar_type(sums.max(initial=0))))

@@ -1,7 +1,6 @@
 """One chunk's profiles, from ranking to the rows that store them and their pools."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 import orjson
@@ -11,9 +10,9 @@ from expertise.bulk import copy_rows, reserve_ids
 from expertise.models.records import Researcher
 from judging.generating.extra import EXTRA_RANKERS
 from judging.generating.reading import lock_researchers
+from judging.generating.shown import own_grades
 from judging.models.analyses import StoredAnalysis
 from judging.models.generations import Generation, Profile, Ranking
-from judging.models.pools import Judgment, Pool
 from judging.pooling import PoolDraft, store_pools
 from recommenders import records
 from recommenders.pooling import pool, shuffle
@@ -43,7 +42,7 @@ class Draft:
         if not pooled:
             self.unpooled.add(recommender)
 
-    def draw_pool(self, generation: Generation, judged: set[str]) -> list[str]:
+    def draw_pool(self, generation: Generation, judged: Collection[str]) -> list[str]:
         """A follow-up is there to judge more of the rankings, so it never draws on the reserves below them."""
         reserves = {} if generation.follow_up else self.profile.reserves
         rankings = {
@@ -58,7 +57,7 @@ def draft_profiles(generation: Generation, turns: dict[int, int], profiler: Prof
     drafts, checked = [], []
     for stored in StoredAnalysis.objects.filter(researcher__in=list(lock_researchers(list(turns)))).order_by("pk"):
         analysis = Analysis.from_bytes(bytes(stored.data), stored.checked)
-        drafts.append(Draft(stored.pk, turns[stored.pk], stored.papers, profiler.profile(analysis)))
+        drafts.append(Draft(stored.pk, turns[stored.pk], stored.papers, profiler.profile(analysis, stored.pk)))
         if len(analysis.checked) > len(stored.checked):
             checked.append(StoredAnalysis(stored.pk, checked=list(analysis.checked.items())))
     StoredAnalysis.objects.bulk_update(checked, ["checked"])
@@ -71,35 +70,26 @@ def store_drafts(generation: Generation, drafts: list[Draft]) -> None:
     researchers = Researcher.objects.filter(id__in=[draft.researcher for draft in drafts])
     keys = dict(researchers.values_list("id", "key"))
     published = set(researchers.filter(authorships__isnull=False).distinct().values_list("id", flat=True))
-    judged = _judged_tags(list(keys)) if generation.follow_up else {}
+    judged = own_grades(list(keys)) if generation.follow_up else {}
     profiles, rankings, pools = [], [], []
     for number, draft in zip(reserve_ids(Profile, len(drafts)), drafts, strict=True):
-        pooled = draft.draw_pool(generation, judged.get(draft.researcher, set()))
+        pooled = draft.draw_pool(generation, judged.get(draft.researcher, {}))
         reason = _explain(generation, draft, len(pooled), draft.researcher in published)
-        profiles.append((number, generation.id, draft.researcher, reason, draft.papers, _snapshot(draft, pooled)))
+        documents = (draft.papers, _snapshot(draft, pooled), draft.profile.topics)
+        profiles.append(
+            (number, generation.id, draft.researcher, reason, *(orjson.dumps(d).decode() for d in documents))
+        )
         rankings += [(number, name, *zip(*tags, strict=True)) for name, tags in draft.rankings.items() if tags]
         order = shuffle(pooled, f"{generation.settings['seed']} {keys[draft.researcher]}")
         pools.append(PoolDraft(draft.researcher, number, [(tag, draft.profile.tags[tag].text) for tag in order]))
-    copy_rows(
-        Profile,
-        ["id", "generation_id", "researcher_id", "reason", "papers", "tags"],
-        ((*head, orjson.dumps(papers).decode(), tags) for *head, papers, tags in profiles),
-    )
+    copy_rows(Profile, ["id", "generation_id", "researcher_id", "reason", "papers", "tags", "topics"], profiles)
     copy_rows(Ranking, ["profile_id", "recommender", "tags", "scores"], rankings)
     store_pools(pools, follow_up=generation.follow_up)
 
 
-def _judged_tags(researchers: list[int]) -> dict[int, set[str]]:
-    judgments = Judgment.objects.of(Pool.objects.filter(researcher__in=researchers))
-    judged = defaultdict(set)
-    for researcher, tag in judgments.values_list("pooled_tag__pool__researcher", "pooled_tag__tag"):
-        judged[researcher].add(tag)
-    return judged
-
-
 def _snapshot(draft: Draft, pooled: list[str]) -> dict[str, list]:
     places = {paper[0]: place for place, paper in enumerate(draft.papers)}
-    used = {tag for ranking in draft.rankings.values() for tag, _ in ranking}.union(pooled)
+    used = {tag for ranking in (*draft.rankings.values(), draft.profile.topics) for tag, _ in ranking}.union(pooled)
     return {
         identifier: [tag.text, tag.pattern, list(map(places.__getitem__, tag.publications))]
         for identifier, tag in draft.profile.tags.items()

@@ -22,8 +22,9 @@ from judging.generating.drafts import draft_profiles, store_drafts
 from judging.generating.reading import read_researchers
 from judging.models.analyses import Counts
 from judging.models.generations import Generation, Profile
-from judging.models.pools import Pool
+from judging.models.pools import Judgment, Pool
 from recommenders import normal_form, statistics
+from recommenders.fusion.verdicts import Verdicts
 from recommenders.pipelines import available_pipelines
 from recommenders.profiling import Profiler, Settings
 from recommenders.text import analysis
@@ -46,12 +47,14 @@ def plan(step: Step) -> None:
     }
     generation.save(update_fields=["versions"])
 
+    generation.counts.create(shard=Counts.VERDICTS, data=_verdicts(generation).to_bytes())
+
     researchers = job.study.researchers.annotate(papers=Count("authorships")).order_by(Collate("key", "C"))
     costs = {researcher: papers + RESEARCHER_COST for researcher, papers in researchers.values_list("id", "papers")}
     shards = ceil(sum(costs.values()) / SHARD)
     chunks = [{"shards": shards, **chunk} for chunk in _cut(costs)]
     add_stage(job, "Reading publications", read, chunks)
-    merging = add_stage(job, "Counting tags", merge, range(shards))
+    merging = add_stage(job, "Counting tags", merge, [[shard, len(costs)] for shard in range(shards)])
     add_stage(job, "Ranking tags", rank, chunks)
     add_stage(job, "Finishing", finish, [merging])
 
@@ -66,14 +69,14 @@ def read(step: Step) -> None:
 
 
 def merge(step: Step) -> bytes | None:
-    generation = _generation(step)
-    pieces = generation.counts.filter(shard=step.payload)
+    generation, (shard, researchers) = _generation(step), step.payload
+    pieces = generation.counts.filter(shard=shard)
     chunks = [statistics.from_bytes(bytes(data)) for data in pieces.values_list("data", flat=True)]
     if not chunks:
         return None
-    merged, frequencies = statistics.merge(chunks)
+    merged, frequencies = statistics.merge(chunks, researchers)
     pieces.delete()
-    generation.counts.create(shard=step.payload, data=statistics.to_bytes(merged))
+    generation.counts.create(shard=shard, data=statistics.to_bytes(merged))
     return orjson.dumps(frequencies)
 
 
@@ -96,6 +99,14 @@ def finish(step: Step) -> None:
 
 def _generation(step: Step) -> Generation:
     return Generation.objects.select_related("study").get(id=step.job.params["generation"])
+
+
+def _verdicts(generation: Generation) -> Verdicts:
+    """Flagged responses, such as one grade for every tag, would teach nothing true."""
+    pools = Pool.objects.of(generation.study)
+    judgments = Judgment.objects.of(pools.exclude(id__in=pools.flagged())).latest_per_tag()
+    rows = judgments.values_list("pooled_tag__pool__researcher", "pooled_tag__tag", "grade")
+    return Verdicts.of(rows.iterator(chunk_size=20_000))
 
 
 def _clear_unfinished(generation: Generation) -> None:
@@ -124,11 +135,12 @@ def _profiler(generation: Generation) -> Profiler:
     models = generation.versions["language_models"]
     if missing := sorted(set(models.values()) - set(available_pipelines().values())):
         raise Refusal(f"A worker lacks spaCy's {missing[0]}, which another has. Give all workers the same pipelines.")
-    shards = generation.counts.order_by("shard").values_list("data", flat=True)
+    shards = generation.counts.exclude(shard=Counts.VERDICTS).order_by("shard").values_list("data", flat=True)
     chosen = {name: generation.settings[name] for name in ("recommenders", "depth", "pool_size", "malformed_patterns")}
     return Profiler(
         statistics.join_shards(statistics.from_bytes(bytes(data)) for data in shards.iterator(chunk_size=1)),
         Settings(**chosen, pipelines=list(models)),
+        Verdicts.from_bytes(bytes(generation.counts.get(shard=Counts.VERDICTS).data)),
     )
 
 

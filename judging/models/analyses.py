@@ -17,6 +17,8 @@ class StoredAnalysis(models.Model):
 class Counts(models.Model):
     """One shard of the counts that a generation's steps hand to each other. Deleted when it finishes."""
 
+    VERDICTS = -1  # In place of a shard: the study's grades as they stood when the generation began.
+
     generation = models.ForeignKey(Generation, models.CASCADE, related_name="counts", db_index=False)
     shard = models.IntegerField()
     chunk = models.IntegerField(null=True, help_text="None once the shard's chunks are merged.")

@@ -32,6 +32,7 @@ class Profile(models.Model):
     reason = models.TextField(blank=True, db_default="", help_text="Why there is no pool, or a short one.")
     papers = models.JSONField(default=list, help_text="[publication id, title, year] for each paper that counted.")
     tags = models.JSONField(default=dict, help_text="Tag id: [text as shown, POS pattern, [indexes into papers]].")
+    topics = models.JSONField(default=list, db_default=[], help_text="[tag id, weight], in the order of `perito`.")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_profile", fields=["generation", "researcher"])]

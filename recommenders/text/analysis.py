@@ -9,10 +9,20 @@ import numpy as np
 
 from recommenders.packing import pack, pack_strings, unpack, unpack_strings
 from recommenders.records import Bibliography
-from recommenders.text.grammar import tag_in_context
+from recommenders.text.cue_words import OF_VENUES
+from recommenders.text.grammar import before, tag_in_context
 from recommenders.text.languages import choose_languages, stop_words
-from recommenders.text.word_classes import IN, LANGUAGES, NN, STOP
-from recommenders.text.words import describe, split_elisions, split_keyword, split_text
+from recommenders.text.word_classes import BREAK, IN, LANGUAGES, NN, STOP, TAG_BITS
+from recommenders.text.words import (
+    CAPITAL,
+    LOWER,
+    UPPER,
+    describe,
+    split_elisions,
+    split_keyword,
+    split_text,
+    split_venue,
+)
 
 VERSION = 1
 """Raised whenever the same text would be analysed differently, so that stored analyses are made again."""
@@ -20,6 +30,7 @@ VERSION = 1
 TITLE, ABSTRACT, KEYWORDS, VENUE = range(4)
 END = "¶"
 UNKNOWN_YEAR = 0
+_SPLITTERS = {TITLE: split_text, ABSTRACT: split_text, KEYWORDS: split_keyword, VENUE: split_venue}
 _ELIDING = {"fr", "it", "ca"}
 
 
@@ -48,6 +59,21 @@ class Analysis:
         """Per token: the text that it is in."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
+    @cached_property
+    def natural_case(self) -> np.ndarray:
+        """Per token: whether its case is its own, and not that of a heading or of the start of a sentence."""
+        shape, text = self.of_tokens("shape"), self.text_of
+        content = self.tags & STOP == 0
+        shapes = np.bincount(4 * text[content] + shape[content], minlength=4 * len(self.lengths)).reshape(-1, 4)
+        lower, capital, upper = shapes[:, LOWER], shapes[:, CAPITAL], shapes[:, UPPER]
+        capitals_count = ((lower >= capital) & (lower > 0))[text] & (before(self.tags) & TAG_BITS != BREAK)
+        acronyms_count = (lower + capital >= upper)[text] & ~(before(shape == UPPER) & content)
+        return np.where(shape == CAPITAL, capitals_count, acronyms_count | (shape != UPPER))
+
+    def papers_with(self, source: int) -> np.ndarray:
+        """The places of the publications that have this source."""
+        return np.flatnonzero(np.bincount(self.papers[1:][self.sources[1:] == source]))
+
     def of_tokens(self, attribute: str) -> np.ndarray:
         return self.vocabulary[attribute][self.tokens]
 
@@ -65,10 +91,7 @@ class Analysis:
 
 def analyse(bibliography: Bibliography) -> Analysis:
     papers, sources, texts = zip((0, VENUE, ""), *_texts(bibliography), strict=True)
-    split = [
-        split_keyword(text) if source == KEYWORDS else split_text(text)
-        for source, text in zip(sources, texts, strict=True)
-    ]
+    split = [_SPLITTERS[source](text) for source, text in zip(sources, texts, strict=True)]
     words, tokens, lengths = _encode(split)
     markers = np.add.reduceat(describe(words)["markers"][tokens], np.cumsum(lengths) - lengths, dtype=np.int32)
     chosen = choose_languages(texts, markers, bibliography.language[:2].lower())
@@ -113,11 +136,15 @@ def _encode(texts: list[list[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
 def _tag(analysis: Analysis) -> np.ndarray:
     by_language = np.stack([_word_tags(analysis, language) for language in analysis.languages])
     language_of = analysis.text_languages[analysis.text_of]
+    source = analysis.sources[analysis.text_of]
+    tags = by_language[language_of, analysis.tokens]
+    tags[(source == VENUE) & (analysis.of_tokens("cues") & OF_VENUES > 0)] = BREAK | STOP
     return tag_in_context(
-        by_language[language_of, analysis.tokens],
-        analysis.vocabulary[analysis.tokens],
+        tags,
+        analysis.of_tokens("caseless"),
+        upper=analysis.of_tokens("shape") == UPPER,
         english=np.array([language == "en" for language in analysis.languages])[language_of],
-        prose=analysis.sources[analysis.text_of] == ABSTRACT,
+        prose=source == ABSTRACT,
     )
 
 

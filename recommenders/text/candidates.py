@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommenders.tables import run_starts
 from recommenders.text.analysis import ABSTRACT, KEYWORDS, Analysis
 from recommenders.text.grammar import after, before, is_well_formed, pattern_name
 from recommenders.text.word_classes import BREAK, CC, CD, DT, IN, STOP, TAG_BITS, TO, VB, VBN
@@ -25,27 +26,24 @@ class Holdings(NamedTuple):
     papers: np.ndarray
 
 
-def distinct(values: np.ndarray) -> np.ndarray:
-    """As `np.unique`, whose hash table is several times slower on integers than a sort."""
-    values = np.sort(values)
-    return values[run_starts(values)]
-
-
-def run_starts(values: np.ndarray) -> np.ndarray:
-    """The places where a run of equal values starts."""
-    starts = np.ones(len(values), dtype=bool)
-    starts[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(starts)
-
-
 class Candidates:
-    """Tags are numbered by the order of their `keys`. The other arrays set here have an item for each occurrence."""
+    """Tags are numbered by the order of their `keys`, and each has a number of `occurrences` and a `first` one.
+
+    The other arrays set here have an item for each occurrence, ordered by tag and then by place in the text.
+    """
 
     def __init__(self, analysis: Analysis, malformed_patterns: Collection[str] = ()) -> None:
         self.analysis = analysis
         self.malformed_patterns = malformed_patterns
-        self.start, self.size, self.whole, self.source, self.pattern, keys = _find_ngrams(analysis)
-        self.keys, self.tag = np.unique(keys, return_inverse=True)
+        start, size, *rest, keys = _find_ngrams(analysis)
+        order = np.argsort(keys)
+        self.first = run_starts(keys[order])
+        self.keys = keys[order[self.first]]
+        self.occurrences = np.diff(self.first, append=len(keys))
+        self.tag = np.repeat(np.arange(len(self.keys)), self.occurrences)
+        # The fast sort leaves a tag's occurrences in an order that differs between processors.
+        order = order[np.argsort((self.tag * len(analysis.tokens) + start[order]) * (MOST_WORDS + 1) + size[order])]
+        self.start, self.size, self.whole, self.source, self.pattern = (item[order] for item in (start, size, *rest))
         self.text = analysis.text_of[self.start]
         self.paper = analysis.papers[self.text]
         self.language = analysis.text_languages[self.text]
@@ -58,8 +56,9 @@ class Candidates:
         return np.bincount(self.tag[occurrences], minlength=len(self))
 
     def holdings(self, occurrences: np.ndarray | slice) -> Holdings:
-        papers = max(len(self.analysis.publications), 1)
-        return Holdings(*np.divmod(distinct(self.tag[occurrences] * papers + self.paper[occurrences]), papers))
+        tags, papers = self.tag[occurrences], self.paper[occurrences]
+        new = run_starts(tags * len(self.analysis.publications) + papers)
+        return Holdings(tags[new], papers[new])
 
     def short_in(self, source: int) -> np.ndarray:
         """Per tag: whether it is one of the thesis's candidates from this source."""
@@ -81,17 +80,16 @@ class Candidates:
         return [self.holdings(self.source == source) for source in range(SOURCES)]
 
     @cached_property
-    def occurrences(self) -> np.ndarray:
-        """Per tag."""
-        return np.bincount(self.tag, minlength=len(self))
-
-    @cached_property
     def words(self) -> np.ndarray:
         """Per tag: the fewest words that it is written in."""
-        words = np.zeros(len(self), dtype=np.intp)
-        for size in range(MOST_WORDS, 0, -1):
-            words[self.tag[self.size == size]] = size
-        return words
+        return np.minimum.reduceat(self.size, self.first)
+
+    @cached_property
+    def tag_at(self) -> np.ndarray:
+        """By number of words and first token: the tag that occurs there, or -1."""
+        tags = np.full((MOST_WORDS + 1, len(self.analysis.tokens) + 1), -1, dtype=np.int32)
+        tags[self.size, self.start] = self.tag
+        return tags
 
     @cached_property
     def as_keyword(self) -> np.ndarray:

@@ -27,7 +27,6 @@ from recommenders.text.word_classes import (
     VBG,
     VBN,
 )
-from recommenders.text.words import UPPER
 
 
 def checksums(words: str) -> np.ndarray:
@@ -50,9 +49,11 @@ def after(values: np.ndarray, by: int = 1) -> np.ndarray:
     return before(values, -by)
 
 
-def tag_in_context(tags: np.ndarray, words: np.ndarray, english: np.ndarray, prose: np.ndarray) -> np.ndarray:
-    """Correct each token's tag by its neighbours. `words` are the tokens' records; `prose` marks abstracts."""
-    tags, spelling, upper = tags.copy(), words["caseless"], words["shape"] == UPPER
+def tag_in_context(
+    tags: np.ndarray, spelling: np.ndarray, upper: np.ndarray, english: np.ndarray, prose: np.ndarray
+) -> np.ndarray:
+    """Correct each token's tag by its neighbours. `spelling` has the tokens' checksums; `prose` marks abstracts."""
+    tags = tags.copy()
     acronym = upper & ~before(upper) & ~after(upper)
     tags[acronym & ((tags & STOP == 0) | np.isin(spelling, _ALSO_ACRONYMS))] = NN
     tags[prose & np.isin(spelling, _SELF_REFERENCES) & (before(tags) & TAG_BITS == DT)] = DT | STOP  # "this paper"

@@ -3,30 +3,19 @@
 import numpy as np
 
 from recommenders.normal_form import form
-from recommenders.tables import Table
+from recommenders.tables import Table, run_starts
 from recommenders.text.analysis import Analysis
-from recommenders.text.candidates import MOST_WORDS, THESIS_WORDS, Candidates, run_starts
-from recommenders.text.grammar import before
-from recommenders.text.word_classes import BREAK, STOP, TAG_BITS
-from recommenders.text.words import CAPITAL, LOWER, MIXED, UPPER, shape_of
+from recommenders.text.candidates import MOST_WORDS, THESIS_WORDS, Candidates
+from recommenders.text.word_classes import STOP
+from recommenders.text.words import LOWER, MIXED, UPPER, shape_of
 
 LONGEST_ACRONYM = 4
-
-
-def natural_case(analysis: Analysis) -> np.ndarray:
-    """Per token: whether its case is its own, and not that of a heading or of the start of a sentence."""
-    shape, text = analysis.of_tokens("shape"), analysis.text_of
-    content = analysis.tags & STOP == 0
-    lower, capital, upper = (np.bincount(text, content & (shape == kind)) for kind in (LOWER, CAPITAL, UPPER))
-    capitals_count = (lower >= capital)[text] & (lower > 0)[text] & (before(analysis.tags) & TAG_BITS != BREAK)
-    acronyms_count = (lower + capital >= upper)[text] & ~(before(shape == UPPER) & content)
-    return np.select([shape == CAPITAL, shape == UPPER], [capitals_count, acronyms_count], True)
 
 
 def count_cases(analysis: Analysis) -> Table:
     """Per word: how often it is naturally in lower case, capitalised, and in upper case."""
     words = analysis.vocabulary
-    counts = np.bincount(analysis.tokens[natural_case(analysis)], minlength=len(words))
+    counts = np.bincount(analysis.tokens[analysis.natural_case], minlength=len(words))
     seen = (counts > 0) & (words["shape"] != MIXED)
     return Table(words["key"][seen], np.eye(3, dtype=np.uint32)[words["shape"][seen]] * counts[seen, None])
 
@@ -41,8 +30,8 @@ class Speller:
     def spell(self, candidates: Candidates, tags: np.ndarray) -> tuple[list[str], np.ndarray]:
         """For each tag, its text and an occurrence that has that spelling."""
         analysis = candidates.analysis
-        natural = natural_case(analysis)
-        examples = choose_examples(candidates, tags, natural)
+        natural = analysis.natural_case
+        examples = choose_examples(candidates, tags)
         places = np.minimum(candidates.start[examples, None] + np.arange(MOST_WORDS), len(natural) - 1)
         columns = (candidates.size[examples], analysis.tokens[places], natural[places], analysis.tags[places] >= STOP)
         texts = []
@@ -80,7 +69,7 @@ class Speller:
         return self._recased[word]
 
 
-def choose_examples(candidates: Candidates, tags: np.ndarray, natural: np.ndarray) -> np.ndarray:
+def choose_examples(candidates: Candidates, tags: np.ndarray) -> np.ndarray:
     """For each tag, a well-formed occurrence in its commonest wording and, within that, its commonest natural case."""
     wanted = np.zeros(len(candidates), dtype=bool)
     wanted[tags] = True
@@ -92,7 +81,7 @@ def choose_examples(candidates: Candidates, tags: np.ndarray, natural: np.ndarra
         token = start + np.minimum(offset, size - 1)
         wording = wording * np.uint64(0x100000001B3) + caseless[token]
         casing = casing * np.uint64(0x100000001B3) + candidates.analysis.tokens[token]
-        own &= natural[token]
+        own &= candidates.analysis.natural_case[token]
     worst_first = (
         -among,
         _votes(casing, own),

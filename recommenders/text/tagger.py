@@ -13,7 +13,7 @@ import numpy as np
 from recommenders.pipelines import find_pipeline
 from recommenders.text.analysis import END
 from recommenders.text.candidates import Candidates
-from recommenders.text.spelling import choose_examples, natural_case
+from recommenders.text.spelling import choose_examples
 from recommenders.text.word_classes import JJ, NN, RB, STOP, TAG_BITS, VB, VBG, VBN
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ def load_pipeline(language: str) -> "Language":
 def check_patterns(candidates: Candidates, tags: np.ndarray, languages: Collection[str]) -> dict[int, tuple[int, str]]:
     """The pattern and language of each of these tags that is in one of `languages`. The analysis remembers them."""
     analysis = candidates.analysis
-    natural = natural_case(analysis)
-    examples = choose_examples(candidates, tags, natural)
+    examples = choose_examples(candidates, tags)
     found = {}
     for place, language in enumerate(analysis.languages):
         if language in languages:
@@ -48,17 +47,17 @@ def check_patterns(candidates: Candidates, tags: np.ndarray, languages: Collecti
             keys = candidates.keys[tags[own]].tolist()
             new = {key: at for key, at in zip(keys, examples[own].tolist(), strict=True) if key not in analysis.checked}
             if new:
-                patterns = _tag_examples(candidates, list(new.values()), natural, language)
+                patterns = _tag_examples(candidates, list(new.values()), language)
                 analysis.checked.update(zip(new, patterns, strict=True))
             found |= {tag: (analysis.checked[key], language) for tag, key in zip(tags[own].tolist(), keys, strict=True)}
     return found
 
 
-def _tag_examples(candidates: Candidates, examples: list[int], natural: np.ndarray, language: str) -> list[int]:
+def _tag_examples(candidates: Candidates, examples: list[int], language: str) -> list[int]:
     pipeline = load_pipeline(language)
     from spacy.tokens import Doc
 
-    analysis = candidates.analysis
+    analysis, natural = candidates.analysis, candidates.analysis.natural_case
     documents, spans = [], []
     for example in examples:
         start, size = int(candidates.start[example]), int(candidates.size[example])

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from recommenders.normal_form import LETTER, clean, form
+from recommenders.text.cue_words import cues_of
 from recommenders.text.languages import weigh_marker
 from recommenders.text.word_classes import BREAK, CD, LANGUAGES, NN, STOP
 
@@ -26,6 +27,7 @@ WORD = np.dtype(
         ("parts", "u1"),
         ("length", "u1"),
         ("shape", "u1"),
+        ("cues", "u1"),
         ("tags", "u1", len(LANGUAGES) + 1),  # in each of LANGUAGES, and then in any other
         ("markers", "u1", len(LANGUAGES)),
     ]
@@ -45,6 +47,7 @@ _NOT_PROSE = re.compile(r"https?://\S+|www\.\S+|</?[a-z]+>|&#?\w+;|\\[a-zA-Z]+|(
 _ELISION = re.compile(r"\b([ldLD]|qu|dell|all|nell)['’](?=[aeiouhéèêAEIOUHÉ])")
 # Chinese and Japanese have no spaces, but their particles and hiragana end a term.
 _PARTICLES = re.compile("[\u3041-\u309f的与與及]+|基于|基於")
+_BRACKETED = re.compile(r"\([^()]*\)?")
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 _NUMBER = re.compile(r"[\d\W]+|\d+(st|nd|rd|th|[ao])")
 
@@ -57,6 +60,11 @@ def split_text(text: str) -> list[str]:
     if not text.isascii():
         text = _PARTICLES.sub(" ; ", text)
     return _TOKEN.findall(text)
+
+
+def split_venue(venue: str) -> list[str]:
+    """What a venue's name has in brackets is its acronym, city or medium."""
+    return split_text(_BRACKETED.sub(" ; ", venue))
 
 
 def split_keyword(keyword: str) -> list[str]:
@@ -103,6 +111,7 @@ def _describe(word: str) -> bytes:
         hashes.parts,
         min(hashes.length, 255),
         shape_of(word),
+        cues_of(lower),
         *tags,
         *weigh_marker(lower),
     )
