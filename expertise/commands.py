@@ -2,7 +2,7 @@
 
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -59,10 +59,11 @@ class PeritoCommand(BaseCommand):
         self.open_database()
         return find_study(slug)
 
-    def wait_for(self, job: Job) -> Job:
+    def wait_for(self, job: Job, *, own_workers: bool = True) -> Job:
         """Shows progress until the job ends, with workers of our own if none is running, and returns it done."""
         bar = tqdm(file=sys.stderr, leave=False, disable=None, bar_format="{desc} {bar} {n}/{total} [{elapsed}]")
-        with bar, import_module(settings.SERVICES).workers() as ensure_worker:
+        workers = import_module(settings.SERVICES).workers() if own_workers else nullcontext(lambda: None)
+        with bar, workers as ensure_worker:
             nudged, answered = 0.0, time.monotonic()
             while job.state == Job.State.RUNNING:
                 try:

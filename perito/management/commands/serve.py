@@ -33,6 +33,11 @@ class Command(PeritoCommand):
         children = [web, self.start("worker"), self.start("scheduler")]
         self.announce(f"Perito is running at {base_url()}/ with its data in {settings.HOME}. Ctrl-C stops it.")
         self.announce(sign_in_advice())
+        if demo:
+            from judging.demo.making import make_demo  # It brings every file reader, which a plain start can spare.
+
+            for invitation in make_demo(lambda job: self.wait_for(job, own_workers=False)):
+                self.announce(f"Judge as {invitation.researcher}, who is fictional:\n  {base_url()}{invitation.path}")
         connection.close()
         with suppress(KeyboardInterrupt):
             while True:
