@@ -25,6 +25,7 @@ Grades = dict[str, dict[str, int]]
 
 
 class JudgedPool(NamedTuple):
+    id: int
     key: str
     researcher: int
     area: str
@@ -64,7 +65,7 @@ class Collection:
             *("id", "researcher__key", "researcher", "researcher__area", "round", "profile", "profile__generation"),
             *(Q(finished_at__isnull=False), Pool.FLAGGED, "simulated"),  # type: ignore[arg-type]
         )
-        by_id = {pool: JudgedPool._make([*facts, {}, {}]) for pool, *facts in rows}
+        by_id = {row[0]: JudgedPool._make([*row, {}, {}]) for row in rows}
         tags = PooledTag.objects.filter(pool__in=list(by_id)).values_list("pool", "tag", "text", "judgment__grade")
         for pool, tag, text, grade in tags.iterator(20_000):
             by_id[pool].texts[intern(tag)] = text

@@ -12,8 +12,7 @@ def forget_findings(study: Study) -> None:
     discard_report(study)
     # First the training and then its results: this waits for one that is just finishing, and then finds what it wrote.
     restart_training(study)
-    for key, trainers in Experiment.objects.filter(study=study).values_list("id", "trainers"):
-        left = Pool.objects.finished().filter(researcher__in=trainers).values("researcher").distinct()
-        if left.count() < len(trainers):
+    for key, pools in Experiment.objects.filter(study=study).values_list("id", "pools"):
+        if Pool.objects.finished().filter(id__in=pools).count() < len(pools):
             Experiment.objects.filter(id=key).delete()
-            log_event(study, "Perito", "discarded the learners' results and models, because a respondent is gone")
+            log_event(study, "Perito", "discarded the learners' results and models, as grades in them were deleted")

@@ -8,7 +8,7 @@ from random import Random
 from django.core.management import call_command
 from django.utils import timezone
 
-from expertise.withdrawing import delete_researcher
+from judging.deleting import withdraw
 from judging.models.generations import Profile, Ranking
 from judging.models.pools import Judgment, Pool
 from judging.pooling import PoolDraft, store_pools
@@ -78,9 +78,7 @@ def add_crowd(study, count, *, first=0, shuffled=False, graded=True, noises=(1.6
 
 
 def erase(study, key):
-    researcher = study.researchers.get(key=key)
-    Judgment.objects.filter(pooled_tag__pool__researcher=researcher).delete()
-    delete_researcher(researcher)
+    withdraw(study.researchers.get(key=key))
 
 
 def trec_eval(qrels, run):

@@ -12,7 +12,6 @@ from django.urls import reverse
 from expertise.errors import Refusal
 from expertise.jobs.planning import add_stage, create_job
 from expertise.models.jobs import Job
-from expertise.models.records import Researcher
 from expertise.models.studies import Study
 from expertise.studies import log_event
 from judging.learning.trainers import hash_trainers
@@ -61,16 +60,17 @@ def add_learned(study: Study, source: Study, learner: str, by: object, *, pooled
     if missing := [each for each in experiment.features if each not in (study.recommenders or BUILT_IN)]:
         raise Refusal(f"The model needs {listing(missing)}. Turn that on in the settings of “{study.slug}”.")
     taken = set(study.added_recommenders.values_list("name", flat=True))
+    trainers = source.researchers.filter(pools__in=experiment.pools).distinct()
     simulated = experiment.content["figures"]["simulated"]
     stem = f"{'simulated' if simulated else 'learned'}-{learner}"
     grades = "simulated grades" if simulated else "grades"
     fields = {
         "name": name or next(each for n in count(1) if (each := f"{stem}-{n}".removesuffix("-1")) not in taken),
-        "origin": f"{LEARNERS[learner]}, from the {grades} of {len(experiment.trainers):,} in “{source.slug}”",
+        "origin": f"{LEARNERS[learner]}, from the {grades} of {trainers.count():,} in “{source.slug}”",
         "pooled": pooled,
         "model": trained.model,
         "features": experiment.features,
-        "trainers": hash_trainers(Researcher.objects.filter(id__in=experiment.trainers)),
+        "trainers": hash_trainers(trainers),
     }
     return _add(study, [{"fields": fields, "rankings": []}], by, ["It ranks everyone but those who trained it."])
 

@@ -47,7 +47,7 @@ def prepare(step: Step) -> bytes:
         "features": features,
         "gains": gains,
         "alone": {name: protocol.score_alone(lists, list(grades.values()), run).tolist() for name, run in runs.items()},
-        "trainers": sorted({pool.researcher for pool in collection.finished}),
+        "pools": [pool.id for pool in collection.finished],
         "simulated": collection.simulated,
         "fits": fits,
     }
@@ -98,7 +98,7 @@ def finish(step: Step) -> None:
     findings = describe_results(results)
     Experiment.objects.filter(study=study).delete()
     experiment = Experiment.objects.create(
-        study=study, features=features, trainers=facts["trainers"], content=findings.dump()
+        study=study, features=features, pools=facts["pools"], content=findings.dump()
     )
     TrainedModel.objects.bulk_create(
         TrainedModel(experiment=experiment, learner=name, model=models[name]) for name in results.learners

@@ -31,7 +31,7 @@ class Experiment(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="experiment")
     features = ArrayField(models.TextField(), help_text="The recommenders whose scores the models take, in order.")
-    trainers = ArrayField(models.BigIntegerField(), help_text="The researchers whose grades it used.")
+    pools = ArrayField(models.BigIntegerField(), default=list, help_text="Those whose grades it used.")
     content = models.JSONField()
     made_at = models.DateTimeField(auto_now_add=True)
 

@@ -52,18 +52,23 @@ def refresh_report(study: Study) -> Report:
         fingerprint, begun = take_fingerprint(study), timezone.now()
         if report := Report.objects.filter(study=study, fingerprint=fingerprint).first():
             return report
-        before = set(study.researchers.values_list("id", flat=True))
+        before = _subjects(study)
         # Pages import this module, and should not wait for SciPy until a report is really made.
         findings: Findings = import_string("judging.reporting.building.build_report")(study)
         with transaction.atomic():
             lock_until_commit(f"report {study.id}")
-            if not before.difference(study.researchers.values_list("id", flat=True)):  # else someone withdrew meanwhile
+            if before <= _subjects(study):  # else someone withdrew meanwhile
                 fields = {"fingerprint": fingerprint, "content": findings.dump(), "made_at": begun}
                 return Report.objects.update_or_create(study=study, defaults=fields)[0]
 
 
+def _subjects(study: Study) -> set[tuple[int, ...]]:
+    """The researchers, and the pools that hold their grades."""
+    return {*study.researchers.values_list("id"), *Pool.objects.of(study).judged().values_list("researcher", "id")}
+
+
 def discard_report(study: Study) -> None:
-    """Call it in the transaction that erases a researcher."""
+    """Call it in the transaction that erases a researcher or their grades."""
     lock_until_commit(f"report {study.id}")
     Report.objects.filter(study=study).delete()
 

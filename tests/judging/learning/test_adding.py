@@ -35,10 +35,10 @@ def upload(tmp_path):
 
 
 def train(study, simulated=0):
-    """A model that follows cov-title, as if everyone now in the study had trained it."""
-    trainers = list(study.researchers.values_list("id", flat=True))
+    """A model that follows cov-title, as if everyone who now has a pool had trained it."""
+    pools = list(Pool.objects.of(study).values_list("id", flat=True))
     content = {"figures": {"simulated": simulated}}
-    experiment = Experiment.objects.create(study=study, features=list(RANKINGS), trainers=trainers, content=content)
+    experiment = Experiment.objects.create(study=study, features=list(RANKINGS), pools=pools, content=content)
     experiment.models.create(learner="adarank", model=dump_model(Linear([0, 1])))
 
 
@@ -163,6 +163,7 @@ def test_another_admins_model_is_out_of_reach(study, console):
 
 def test_generations_rank_with_added_recommenders_and_pool_only_those_that_are_pooled(study, upload):
     add_author(study, "trainer")
+    printed("generate", "soil")
     train(study)
     add_author(study, "a")
     printed("recommenders", "soil", "--learned", "adarank")

@@ -1,5 +1,6 @@
 import pytest
 
+from judging.deleting import delete_judgments
 from judging.models.findings import Report
 from judging.models.pools import Judgment, Pool
 from judging.reporting import building, keeping
@@ -56,14 +57,19 @@ def test_someone_who_withdraws_is_gone_from_the_next_page(study, console, run_jo
     assert "2 of 2 researchers responded" in console.get(PAGE).text
 
 
-def test_a_report_that_was_under_way_when_they_withdrew_is_not_kept(study, monkeypatch):
+def reset(study, key):
+    delete_judgments(study, Pool.objects.filter(researcher__key=key), "an admin")
+
+
+@pytest.mark.parametrize("delete", [erase, reset])
+def test_a_report_that_was_under_way_when_grades_were_deleted_is_not_kept(study, monkeypatch, delete):
     add_crowd(study, 3)
     build = building.build_report
 
     def overtaken(study):
         findings = build(study)
         if findings.figures["respondents"] == 3:
-            erase(study, "r000")
+            delete(study, "r000")
         return findings
 
     monkeypatch.setattr(building, "build_report", overtaken)
