@@ -53,6 +53,8 @@ def delete_study(study: Study, by: object) -> None:
 
 
 def _erase(researcher: Researcher) -> int:
+    # Whoever writes rows for a researcher holds this lock in a weaker form, and takes it before any other.
+    list(Researcher.objects.filter(id=researcher.id).select_for_update().values_list("id"))
     deleted = _delete_judgments(researcher.pools.all())
     delete_researcher(researcher)
     return deleted

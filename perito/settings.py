@@ -103,6 +103,7 @@ AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pt", "Português"), ("es", "Español")]
+LOCALE_PATHS = [PACKAGE.parent / "judging" / "locale"]
 TIME_ZONE = "UTC"
 
 globals().update(environment.email())

@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.db.models import Count, Exists, Min, OuterRef, Q
@@ -67,7 +67,7 @@ class Step(models.Model):
     number = models.IntegerField()
     label = models.TextField()
     function = models.TextField()
-    payload = models.JSONField(null=True)
+    payload: Any = models.JSONField(null=True)
     data = models.BinaryField(null=True, help_text="Bytes for the function, replaced by those that it returns.")
     done = models.BooleanField(default=False)
     attempts = models.SmallIntegerField(default=0)

@@ -54,16 +54,15 @@ def preview_letter(plan: Plan) -> Letter | None:
 
 def _write(study: Study, text: Text, language: str, name: str, link: str, unsubscribe: str) -> Letter:
     with translation.override(language):
-        closing = study.closes_on and _("The study closes on %(date)s.") % {
-            "date": formats.date_format(study.closes_on)
-        }
+        day = formats.date_format(study.closes_on, "j F Y" if language == "en" else None) if study.closes_on else ""
+        closing = day and _("The study closes on %(date)s.") % {"date": day if language == "en" else day.lower()}
         values = {
             "name": one_line(name),
             "link": link,
             "study": str(study),
             "organiser": study.organiser or str(study),
             "minutes": str(minutes_for(study.pool_size)),
-            "closing": closing or "",
+            "closing": closing,
         }
         subject = one_line(fill(text.subject, values))
         paragraphs = [part.strip() for part in re.split(r"\n\s*\n", text.body.replace("\r\n", "\n"))]

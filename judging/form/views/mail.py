@@ -18,7 +18,11 @@ REQUESTS_AN_HOUR = 20
 
 class Address(forms.Form):
     email = forms.EmailField(
-        label=gettext_lazy("Your e-mail address"), widget=forms.EmailInput({"autocomplete": "email"})
+        label=gettext_lazy("Your e-mail address"),
+        widget=forms.EmailInput({"autocomplete": "email"}),
+        error_messages=dict.fromkeys(
+            ["required", "invalid"], gettext_lazy("Enter an address such as name@example.org.")
+        ),
     )
 
 
