@@ -62,6 +62,8 @@ class Skipped:
 
     place: str
     cause: str
+    # A bibliography's entry that lacks only its title. `read` still shows it.
+    untitled: Work | None = None
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 from django.utils.module_loading import import_string
 
+from expertise.coverage import recount_later
 from expertise.errors import Refusal
 from expertise.importing import names
 from expertise.importing.bylines import attribute
@@ -53,6 +54,7 @@ def import_sources(
                     transaction.set_rollback(True)
                 elif report.changed:
                     log_event(study, by, f"Imported. {' '.join(report.summary())}")
+                    recount_later(study)
                     connection.check_constraints()
         except IntegrityError as error:
             raise Refusal("A researcher was deleted during the import, so nothing was imported. Try again.") from error
@@ -101,7 +103,11 @@ def _store(study: Study, intake: Intake, owner: str, only_add: bool) -> None:
             pairs = attribute(study, roster.researchers, intake.bibliography, report)
         for researcher, origin, work in pairs:
             lists[researcher][origin].append(intake.entry(work, origin))
-    report.publications.update(write(study, intake, compare(lists, only_add=only_add)))
+    changes = compare(lists, only_add=only_add)
+    for origin, count in changes.spared.items():
+        text = f"publications that it no longer lists were kept, as some of its records cannot be read ({count:,})"
+        report.notes.append(Line(origin.name, "", text))
+    report.publications.update(write(study, intake, changes))
     _import_judgments(study, intake)
 
 

@@ -140,7 +140,7 @@ class Intake:
                 case JudgmentRow():
                     self.judgments.append((origin, item))
                 case Skipped():
-                    origin.is_damaged = origin.is_damaged or not item.place
+                    origin.is_damaged = True
                     self.report.skipped.append(Line(source.name, item.place, item.cause))
                 case Note():
                     self.report.notes.append(Line(source.name, item.place, item.text))

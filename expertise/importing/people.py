@@ -81,7 +81,7 @@ class Roster:
 
     def _add_to_index(self, researcher: Researcher) -> None:
         keys: list[tuple[str, object]] = [(name, getattr(researcher, name)) for name in ("key", *IDENTIFIERS)]
-        for key in [*keys, ("name", names.words(researcher.name))]:
+        for key in [*keys, ("name", names.words(researcher.name)), ("lattes start", researcher.lattes_id[:15])]:
             if key[1] and researcher not in self._index[key][-3:]:
                 self._index[key].append(researcher)
 
@@ -95,6 +95,9 @@ class Roster:
             for researcher in self._by(name, getattr(person, name))[:20]:
                 if not self._is_someone_else(researcher, mention, name):
                     return researcher
+        for researcher in self._by("lattes start", person.lattes_id[:15])[:20]:
+            if not _contradict(person, researcher, "lattes_id") and names.compatible(person.name, researcher.name):
+                return researcher
         self._refuse_withdrawn(person)
         return self._find_by_name(mention)
 
@@ -180,7 +183,7 @@ class Roster:
 
     def _create(self, mention: Mention) -> Researcher:
         person = mention.person
-        if not person.name:
+        if not (person.name or person.orcid or person.openalex_id):
             raise Rejected("the researcher has no name, and nobody in the study has this id or address")
         key = person.id or self._new_key(person)
         while self._by("key", key):
@@ -215,6 +218,8 @@ class Roster:
             value, current = getattr(person, name), getattr(researcher, name)
             if not value:
                 continue
+            if name == "name" and current in (researcher.orcid, researcher.openalex_id):
+                current = ""
             earlier = self._given.setdefault((researcher.id, name), mention)
             keeps_spelling = name == "name" and is_only_named and researcher.source != mention.origin.path
             outranks = (from_admin or not researcher.from_admin) and not keeps_spelling
@@ -227,6 +232,8 @@ class Roster:
                     setattr(researcher, name, value)
             elif value != current and name in IDENTIFIERS and from_admin:
                 self.report.notes.append(mention.line(f"a second {IDENTIFIERS[name]} for one person was not used"))
+        # Until their works are fetched, someone who is known only by an id goes by it.
+        researcher.name = researcher.name or researcher.orcid or researcher.openalex_id
         researcher.aliases = list(dict.fromkeys([*researcher.aliases, *person.aliases]))
         researcher.from_admin = researcher.from_admin or from_admin
         self._add_to_index(researcher)
@@ -301,5 +308,5 @@ def _resemble(one: str, other: str, least: float) -> bool:
 def _dependants(researcher: Researcher) -> Iterator[bool]:
     """Whether each of the other apps' tables, such as pools, has a row of theirs."""
     for relation in Researcher._meta.related_objects:
-        if relation.related_model._meta.app_label != Researcher._meta.app_label:  # type: ignore[union-attr]
-            yield relation.related_model._base_manager.filter(**{relation.field.name: researcher}).exists()  # type: ignore[union-attr]
+        if relation.related_model._meta.app_label != Researcher._meta.app_label:
+            yield relation.related_model._base_manager.filter(**{relation.field.name: researcher}).exists()

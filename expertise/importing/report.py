@@ -1,7 +1,8 @@
 """What an import did, or would do. Every input record is counted here or listed with its place and cause."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from expertise.records import Question
@@ -24,6 +25,7 @@ OUTCOMES = {
     "removed": "removed, as the corrected file no longer lists them",
     "doubtful": "left for review",
 }
+_ALWAYS_SHOWN = ("added", "updated", "unchanged")
 
 
 @dataclass
@@ -43,26 +45,32 @@ class Report:
 
     @property
     def changed(self) -> bool:
-        return any(counts[name] for counts in self.counts().values() for name in ("added", "updated", "removed"))
+        return any(counts.get(name) for _, counts in self.counts() for name in ("added", "updated", "removed"))
 
-    def counts(self) -> dict[str, Counter[str]]:
+    def counts(self) -> Iterator[tuple[str, dict[str, int]]]:
         kinds = {"Researchers": self.researchers, "Publications": self.publications, "Judgments": self.judgments}
-        return {kind: counts for kind, counts in kinds.items() if +counts}
+        for kind, counts in kinds.items():
+            if +counts:
+                yield kind, {name: counts[name] for name in OUTCOMES if counts[name] or name in _ALWAYS_SHOWN}
 
     def summary(self) -> list[str]:
-        lines = []
-        for kind, counts in self.counts().items():
-            shown = [name for name in OUTCOMES if counts[name] or name in ("added", "updated", "unchanged")]
-            lines.append(f"{kind}: {', '.join(f'{counts[name]:,} {OUTCOMES[name]}' for name in shown)}.")
-        if self.skipped:
-            lines.append(f"Skipped: {len(self.skipped):,}.")
-        return lines
+        lines = [
+            f"{kind}: {', '.join(f'{count:,} {OUTCOMES[name]}' for name, count in counts.items())}."
+            for kind, counts in self.counts()
+        ]
+        skipped = len(self.skipped) + len(self.questions)
+        return [*lines, f"Skipped: {skipped:,}."] if skipped else lines
 
     def as_json(self) -> dict[str, Any]:
         return {
             "files": self.files,
-            "summary": " ".join(self.summary()),
-            "counts": {kind: dict(+counts) for kind, counts in self.counts().items()},
+            "changed": self.changed or bool(self.publications["doubtful"]),
+            "counts": [[kind, [[n, OUTCOMES[name]] for name, n in shown.items()]] for kind, shown in self.counts()],
             "skipped": self.skipped,
             "notes": self.notes,
+            "questions": [
+                # Postgres would reorder an object's keys.
+                {**asdict(question), "file": name, "columns": list(question.columns.items())}
+                for name, question in self.questions
+            ],
         }

@@ -34,6 +34,8 @@ Lists = dict[int, dict[Origin, list[NewEntry]]]
 class Changes:
     fresh: list[NewEntry] = field(default_factory=list)
     stale: list[StoredEntry] = field(default_factory=list)
+    # Records that a corrected file seems to drop, but that may be among those which could not be read.
+    spared: Counter[Origin] = field(default_factory=Counter)
     unchanged: int = 0
     repeated: int = 0
 
@@ -66,25 +68,29 @@ def compare(lists: Lists, *, only_add: bool) -> Changes:
             absent = [entry for entry in earlier if entry.digest not in listed]
             successors = _successors(absent, [entry for entry in fresh if entry.origin is origin])
             here = {entry.digest for entry in entries}
-            for entry in earlier:
-                overlap = overlaps[origin, entry.series]
+            for old in earlier:
+                overlap = overlaps[origin, old.series]
                 overlap.total += 1
-                overlap.recurring += entry.digest in here or entry in successors
-                overlap.same_path |= entry.source == origin.path
-                if entry.digest not in listed:
-                    overlap.absent.append((entry, successors.get(entry)))
-    stale: dict[StoredEntry, None] = {}
+                overlap.recurring += old.digest in here or old in successors
+                overlap.same_path |= old.source == origin.path
+                if old.digest not in listed:
+                    overlap.absent.append((old, successors.get(old)))
+    changes.stale = list(dict.fromkeys(_replaced(overlaps, changes.spared)))
+    return changes
+
+
+def _replaced(overlaps: dict[tuple[Origin, str], _Overlap], spared: Counter[Origin]) -> Iterator[StoredEntry]:
     for (origin, series), overlap in overlaps.items():
         if _is_new_version(origin, overlap):
             origin.series = origin.series or series
             is_whole = overlap.same_path or origin.format in ("JSON Lines", *COMPLETE_FORMATS)
-            for entry, successor in overlap.absent:
+            for old, successor in overlap.absent:
                 if successor:
-                    successor.replaces = entry
+                    successor.replaces = old
                 if successor or (is_whole and not origin.is_damaged):
-                    stale[entry] = None
-    changes.stale = list(stale)
-    return changes
+                    yield old
+                elif is_whole:
+                    spared[origin] += 1
 
 
 def _is_new_version(origin: Origin, overlap: _Overlap) -> bool:

@@ -1,3 +1,3 @@
-from expertise.models import imports, installation, jobs, records, studies
+from expertise.models import coverage, enrichment, imports, installation, jobs, records, studies
 
-__all__ = ["imports", "installation", "jobs", "records", "studies"]
+__all__ = ["coverage", "enrichment", "imports", "installation", "jobs", "records", "studies"]

@@ -114,7 +114,7 @@ def _unpack(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> 
             yield from _unpack_zip(name, stream, allowance, depth)
         else:
             with tempfile.SpooledTemporaryFile(limits.WHOLE_BYTES) as copy:
-                shutil.copyfileobj(metered, copy)  # type: ignore[misc]
+                shutil.copyfileobj(cast(IO[bytes], metered), cast(IO[bytes], copy))
                 yield from _unpack_zip(name, copy, allowance, depth)
     except _OverLimit:
         raise

@@ -30,7 +30,7 @@ _MACROS.add_context_category(
 )
 _LATEX = LatexNodes2Text(latex_context=_MACROS)
 _BARE_SPECIAL = re.compile(r"(?<!\\)([%&#])")
-_PRICE = re.compile(r"(?<!\\)\$(?=\s?\d[\d.,]*(?:\s+[a-zA-Z]{2}|[.,;)]?\s*$))")
+_PRICE = re.compile(r"(?<!\\)\$(?=\s?\d)")
 _DOTLESS_I = re.compile("ı(?=[\u0300-\u036f])")
 _NEEDS_LATEX = re.compile(r"[\\$~]|--|``|''")
 _PIECE = re.compile(r'[{}"#]')
@@ -75,7 +75,9 @@ def _place(line: int | None) -> str:
 
 
 def _fields(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
-    return {field.key.lower(): _value(field.value, strings) for field in reversed(entry.fields)}
+    """A comment after one field comes out as the beginning of the next one's name."""
+    fields = reversed(entry.fields)
+    return {field.key.rpartition("\n")[2].strip().lower(): _value(field.value, strings) for field in fields}
 
 
 def _value(raw: str, strings: dict[str, str]) -> str:

@@ -224,9 +224,15 @@ def _read_in_context(
         move("name", "first_name", {"name", "nome", "nombre"})
     if "first_name" in claims and "last_name" not in claims and "name" not in claims:
         move("first_name", "name", {"nombres"})
+    # Our own exports call the id "researcher", beside the name.
+    if len(names := claims.get("name", [])) > 1 and "id" not in claims and " " not in "".join(values[max(names)[1]]):
+        move("name", "id", {"researcher"})
     # Zotero's "Publication Title" is the journal.
     if {"title", "itemtype"} <= set(map(compact, headings)):
         move("title", "venue", {"publicationtitle"})
+    # So is Google Scholar's "Publication".
+    if len(claims.get("title", [])) > 1:
+        move("title", "venue", {"publication"})
     named = "name" in claims or "last_name" in claims
     if not named and claims.keys() & {"email", "orcid", "lattes_id"}:
         move("authors", "name", {"author", "autor", "autora", "authorname"})

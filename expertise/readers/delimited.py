@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -11,15 +12,21 @@ from expertise.readers.document import Document
 from expertise.readers.tables import HEADER_WITHIN, Row, header_score, read_rows
 from expertise.records import Item
 
+_JSON_KEY = re.compile(r'^[ \t]+"[\w-]+": ', re.M)
 csv.field_size_limit(limits.LINE_BYTES)
 
 
 def recognises(document: Document) -> bool:
     """A known heading, or rows of equal width whose headings the admin can explain."""
-    if "\0" in document.head or document.head.lstrip().startswith("<"):
+    head = document.head
+    if head.count("\0") > 2 + len(head) / 20 or head.lstrip().startswith(("<", "%PDF")) or looks_like_json(document):
         return False
     known, width, _ = _best_separator(document)
     return known > 0 or width > 1
+
+
+def looks_like_json(document: Document) -> bool:
+    return bool(_JSON_KEY.search(document.head[:2000]))
 
 
 def read(document: Document) -> Iterator[Item]:

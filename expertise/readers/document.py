@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -76,8 +77,8 @@ class Document:
         first, _, rest = self.head.strip().partition("\n")
         if first.startswith("[") or (rest and not first.rstrip(", ").endswith("}") and not rest.startswith("{")):
             try:
-                value = orjson.loads(self.text())
-            except orjson.JSONDecodeError as error:
+                value = _parse_json(self.text())
+            except json.JSONDecodeError as error:
                 raise Refusal(f"line {error.lineno} is not valid JSON: {error.msg}") from None
             for number, member in enumerate(value if isinstance(value, list) else [value], 1):
                 yield f"record {number}", member
@@ -85,8 +86,8 @@ class Document:
         for number, line in enumerate(self.lines(), 1):
             if line := line.strip().removesuffix(","):
                 try:
-                    yield f"line {number}", orjson.loads(line)
-                except orjson.JSONDecodeError as error:
+                    yield f"line {number}", _parse_json(line)
+                except json.JSONDecodeError as error:
                     yield Skipped(f"line {number}", f"not valid JSON at column {error.colno}: {error.msg}")
 
     def xml(self) -> ElementTree.Element:
@@ -103,6 +104,29 @@ class Document:
             return ElementTree.fromstring(_NOT_XML.sub(" ", text))
         except ElementTree.ParseError as error:
             raise Refusal(f"the XML is damaged or cut short ({error}); download it again") from None
+
+
+def outermost(
+    root: ElementTree.Element, wanted: Callable[[ElementTree.Element], object]
+) -> Iterator[ElementTree.Element]:
+    """The wanted elements in file order, without looking inside them."""
+    ahead = [root]
+    while ahead:
+        if wanted(node := ahead.pop()):
+            yield node
+        else:
+            ahead.extend(reversed(node))
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        try:
+            # Python's own files may hold NaN, half a surrogate pair or a raw tab, which orjson refuses.
+            return json.loads(text, strict=False, parse_constant=lambda _: None)
+        except (ValueError, RecursionError):
+            raise error from None
 
 
 def _unix_lines(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 
 from expertise.readers import identifiers, limits
 from expertise.readers.text import plain, squeeze
@@ -60,7 +61,9 @@ def _set_field(work: Work, name: str, value: Any) -> None:
     elif _is_nothing(text := (squeeze if name in ("doi", "url") else plain)(as_text(value))):
         return
     elif name == "year":
-        found = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", text) if len(text) > 4 else text)
+        found = _YEAR.search(
+            text if len(text) == 4 and text.isascii() else _GROUPED_YEAR.sub(r"\1\2", normalize("NFKC", text))
+        )
         work.year = int(found[1]) if found else None
         if not found:
             work.notes.append(_left_out(text, "a year of four digits"))

@@ -33,17 +33,19 @@ def read_paths(paths: Iterable[Path], columns: Mapping[str, str] | None = None) 
 
 
 def read_stream(name: str, stream: IO[bytes], size: int, columns: Mapping[str, str] | None = None) -> Iterator[Source]:
-    for document in unpack(name, stream, size):
-        if isinstance(document, Unreadable):
-            yield _refused(document.name, document.cause)
-            continue
-        document.columns = columns or {}
-        try:
-            found = recognise(document)
-        except Refusal as refusal:
-            yield _refused(document.name, str(refusal))
-        else:
-            yield Source(squeeze(document.name), found.name, checked(_items(found, document)))
+    return (read_document(document, columns) for document in unpack(name, stream, size))
+
+
+def read_document(document: Document | Unreadable, columns: Mapping[str, str] | None = None) -> Source:
+    """Only the document's start is read until the source's items are asked for."""
+    if isinstance(document, Unreadable):
+        return _refused(document.name, document.cause)
+    document.columns = columns or {}
+    try:
+        found = recognise(document)
+    except Refusal as refusal:
+        return _refused(document.name, str(refusal))
+    return Source(squeeze(document.name), found.name, checked(_items(found, document)))
 
 
 def read_publications(path: Path) -> Iterator[Work]:
@@ -69,7 +71,8 @@ def checked(items: Iterable[Item]) -> Iterator[Item]:
         usable = []
         for work in works_in(item):
             if cause := _work_fault(work):
-                yield Skipped(work.place, cause)
+                is_entry = work is item and not work.title and (work.doi or work.abstract or work.authors)
+                yield Skipped(work.place, cause, work if is_entry else None)
             else:
                 usable.append(work)
                 if work.notes:

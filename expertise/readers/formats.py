@@ -68,7 +68,7 @@ FORMATS = (
     Format("Europe PMC", _has(r'"hitCount"\s*:', "{["), _json(europepmc.works)),
     Format("CSL-JSON", _has(r'"(issued|container-title|author|citation-key|DOI|URL)"\s*:', "{["), _json(csl.works)),
     Format("JSON Lines", _has(r'\A\s*(\{\s*["\'}]|\[\s*[{\]])|^\{\s*"name"|^\{\s*"id"'), jsonl.read),
-    Format("RIS", _has(r"^ {0,4}TY {1,2}-\s"), ris.read),
+    Format("RIS", _has(r"^[^\S\n]{0,4}TY\s{1,3}[-–—]\s"), ris.read),
     Format("PubMed", _has(r"^PMID- "), pubmed.read_medline),
     Format("Web of Science", _has(r'^(?=("?\w\w"?\t)*"?AU"?\t)("?\w\w"?\t)*"?TI\b'), wos.read_tabbed),
     Format("Web of Science", _has(r"^FN .*\n+VR |^PT [A-Z]\s*\n[A-Z]{2} "), wos.read_plain),
@@ -86,6 +86,10 @@ def recognise(document: Document) -> Format:
         raise Refusal("it is not a Lattes archive or any other zip, so the download failed; download it again")
     if re.match(r"\s*<(!doctype html|html)", document.head, re.I):
         raise Refusal("it is a web page, not an export; download it again")
+    if not any(document.start[1:200:2]) or not any(document.start[:200:2]):
+        raise Refusal("it seems to be UTF-16 with no byte-order mark; save it as UTF-8")
+    if delimited.looks_like_json(document):
+        raise Refusal("it looks like JSON, but has other text before its first bracket; remove that")
     if document.start.startswith(b"%PDF"):
         raise Refusal("it is a PDF; export the same data as XML, BibTeX, RIS or a spreadsheet")
     raise Refusal(

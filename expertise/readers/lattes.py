@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from expertise.readers.document import Document
+from expertise.readers.document import Document, outermost
 from expertise.readers.fields import make_person, make_work
 from expertise.readers.text import plain, squeeze
 from expertise.records import Item, Person, Skipped, Work
@@ -28,13 +28,13 @@ _GREAT_AREAS = {
 
 
 def read(document: Document) -> Iterator[Item]:
-    for cv in document.xml().iter("CURRICULO-VITAE"):
+    for cv in outermost(document.xml(), lambda node: node.tag == "CURRICULO-VITAE"):
         general = cv.find("DADOS-GERAIS")
         if general is None:
             yield Skipped("", "the CV has no DADOS-GERAIS, so its owner is unknown; download it again")
             continue
         person = _owner(cv, general)
-        items = (item for section in cv.iterfind("PRODUCAO-BIBLIOGRAFICA") for item in section.iter() if _basic(item))
+        items = (item for section in cv.iterfind("PRODUCAO-BIBLIOGRAFICA") for item in outermost(section, _basic))
         person.works = [_work(f"item {number} ({item.tag})", item) for number, item in enumerate(items, 1)]
         yield person
 

@@ -7,6 +7,9 @@ STREAMED_BYTES = 16_384 * MEGABYTE
 WHOLE_BYTES = 256 * MEGABYTE
 LINE_BYTES = 64 * MEGABYTE
 
+# All the files of one upload together.
+UPLOAD_BYTES = 2_048 * MEGABYTE
+
 # For one archive with everything inside it. Text packs about 5 to 1, and Lattes XML up to 20 to 1.
 NESTING = 4
 MEMBERS = 200_000

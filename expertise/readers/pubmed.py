@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from expertise.readers import identifiers
-from expertise.readers.document import Document
+from expertise.readers.document import Document, outermost
 from expertise.readers.fields import make_work, surname_first
 from expertise.readers.tagged import Tagged, read_tagged
 from expertise.records import Item, Work
 
-_LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *-(?: |$)")
+_LINE = re.compile(r"(?=[A-Z\s]{4}[-–—])([A-Z]{2,4})\s*[-–—](?:\s|$)")
 _TAGS = "TI BTI TT AB OT DP JT TA LID AID PT FAU AU AUID LA PB"
 _WRAPPED = re.compile(r"\n(?: {2,}|\t)(?=\S)")
 
@@ -18,7 +18,7 @@ _WRAPPED = re.compile(r"\n(?: {2,}|\t)(?=\S)")
 def read_medline(document: Document) -> Iterator[Item]:
     text = document.text()
     # Lines are unwrapped first so that a long keyword stays one; the places are those in the file.
-    places = (f"line {number}" for number, line in enumerate(text.split("\n"), 1) if re.match(r"PMID-( |$)", line))
+    places = (f"line {number}" for number, line in enumerate(text.split("\n"), 1) if re.match(r"PMID[-–—](\s|$)", line))
     for record in read_tagged(_WRAPPED.sub(" ", text), _LINE, "PMID", _TAGS):
         yield _medline_work(next(places, record.place), record) if isinstance(record, Tagged) else record
 
@@ -42,7 +42,7 @@ def _medline_work(place: str, record: Tagged) -> Work:
 
 
 def read_xml(document: Document) -> Iterator[Item]:
-    articles = (node for node in document.xml().iter() if node.tag in ("PubmedArticle", "PubmedBookArticle"))
+    articles = outermost(document.xml(), lambda node: node.tag in ("PubmedArticle", "PubmedBookArticle"))
     for number, article in enumerate(articles, 1):
         yield _xml_work(f"record {number}", article)
 

@@ -9,7 +9,7 @@ from expertise.readers.fields import make_work
 from expertise.readers.tagged import Tagged, read_tagged
 from expertise.records import Item, Work
 
-_LINE = re.compile(r" {0,4}([A-Z][A-Z0-9]) {1,2}-(?: |\t|$)")
+_LINE = re.compile(r"\s{0,4}([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s|$)")
 _TAGS = "TI T1 CT BT AB N2 KW PY Y1 DA T2 JF JO JA J2 DO DI L3 M3 UR AU A1 AI LA PB"
 
 

@@ -1,9 +1,11 @@
 """Rows of cells, from any kind of file, as a roster, a publication table, a Scopus export or exported judgments."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from expertise.readers import identifiers
+from expertise.errors import Refusal
+from expertise.readers import identifiers, wos
 from expertise.readers.columns import (
     IDENTITY_FIELDS,
     PERSON_FIELDS,
@@ -13,19 +15,25 @@ from expertise.readers.columns import (
     label_columns,
 )
 from expertise.readers.fields import make_person, make_work, split_authors
-from expertise.readers.text import fold
-from expertise.readers.wos import pair_orcids
+from expertise.readers.text import fold, squeeze
 from expertise.records import Item, JudgmentRow, Note, Question, Skipped, Work
 
 Row = tuple[str, Sequence[str]]  # its place and its cells
 
 HEADER_WITHIN = 30
 _SAMPLE_ROWS = 200
+_FOOTER = re.compile(
+    r"(?:grand |sub)?tota(?:l|is|les)(?: geral| general| de \w+| \w+(?=:))?[:\d., ]*"
+    r"|(?:fonte|fuente|source|nota|note|obs)s?\.?:.*|[-=_`*]{3,}",
+    re.I,
+)
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_FIGURE = re.compile(r"[\d.,% ]+")
 _JUDGMENT_COLUMNS = {"researcher", "tag_id", "tag", "grade"}
 
 
 def header_score(cells: Sequence[str], answers: Mapping[str, str]) -> int:
-    return len(cells) + 10 if _judgment_columns(cells) else count_known(cells, answers)
+    return len(cells) + 10 if _judgment_columns(cells) or wos.is_header(cells) else count_known(cells, answers)
 
 
 def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]:
@@ -38,30 +46,45 @@ def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]
     at = scores.index(max(scores))
     place, headings = first[at]
     body = (row for row in chain(first[at + 1 :], rows) if row[1] != headings)
-    if names := _judgment_columns(headings):
+    if wos.is_header(headings):
+        yield from wos.read_rows(chain([first[at]], body))
+    elif names := _judgment_columns(headings):
+        if missing := _JUDGMENT_COLUMNS.difference(names):
+            raise Refusal(f"it looks like exported judgments, but has no column “{missing.pop()}”")
         for place, cells in body:
             yield JudgmentRow(place, {name: _unguard(cell) for name, cell in zip(names, cells, strict=False) if name})
-        return
-    columns = assign_columns(place, headings, [cells for _, cells in first[at + 1 :]], answers)
-    if isinstance(columns, Question):
+    elif isinstance(columns := assign_columns(place, headings, [row[1] for row in first[at + 1 :]], answers), Question):
         yield columns
-    elif not columns.keys() & {"title", *IDENTITY_FIELDS}:
-        yield Skipped(place, "no column holds a researcher’s name or a publication’s title")
+    elif columns.keys() & {"title", *IDENTITY_FIELDS}:
+        yield from _records(first[at], body, columns)
     else:
-        is_export = any(fold(heading) in ("eid", "authors with affiliations", "source title") for heading in headings)
-        unused = [label for i, label in enumerate(label_columns(headings)) if i not in columns.values() and headings[i]]
-        if unused and not is_export:
-            yield Note(place, f"columns that were not used: {', '.join(unused[:30])}")
-        funding = next((i for i, heading in enumerate(headings) if heading.startswith("Funding Text")), None)
-        for place, cells in body:
-            if any(cell.strip() for cell in cells[len(headings) :]):
-                if funding is None:
-                    yield Skipped(place, "it has more cells than the header; put quotes round cells with a separator")
-                    continue
-                # Scopus gives some rows more funding texts than it has headings for.
-                cells = [*cells[:funding], *cells[funding + len(cells) - len(headings) :]]
-            values = {name: cells[index] for name, index in columns.items() if index < len(cells)}
-            yield _item(place, values, columns, is_export)
+        yield Skipped("", f"no column at {place} holds a researcher’s name or a publication’s title")
+
+
+def _records(header: Row, body: Iterable[Row], columns: Mapping[str, int]) -> Iterator[Item]:
+    place, headings = header
+    is_export = any(fold(heading) in ("eid", "authors with affiliations", "source title") for heading in headings)
+    unused = [label for i, label in enumerate(label_columns(headings)) if i not in columns.values() and headings[i]]
+    if unused and not is_export:
+        yield Note(place, f"columns that were not used: {', '.join(unused[:30])}")
+    funding = next((i for i, heading in enumerate(headings) if heading.startswith("Funding Text")), None)
+    for place, cells in body:
+        if _is_footer(cells):
+            yield Note(place, "it is a total or a footnote, so it was not read")
+            continue
+        if any(cell.strip() for cell in cells[len(headings) :]):
+            if funding is None:
+                yield Skipped(place, "it has more cells than the header; put quotes round cells with a separator")
+                continue
+            # Scopus gives some rows more funding texts than it has headings for.
+            cells = [*cells[:funding], *cells[funding + len(cells) - len(headings) :]]
+        values = {name: cells[index] for name, index in columns.items() if index < len(cells)}
+        yield _item(place, values, columns, is_export)
+
+
+def _is_footer(cells: Sequence[str]) -> bool:
+    filled = (cell.strip() for cell in cells if cell.strip())
+    return bool(_FOOTER.fullmatch(next(filled))) and all(_FIGURE.fullmatch(cell) for cell in filled)
 
 
 def _item(place: str, values: dict[str, str], columns: Mapping[str, int], is_export: bool) -> Item:
@@ -86,7 +109,7 @@ def _work(place: str, values: dict[str, str], is_export: bool) -> Work:
         identifiers.scopus_id(part.strip()) for part in values.get("author_scopus_ids", "").split(";") if part.strip()
     ]
     author_ids = dict(zip(ids, authors, strict=True)) if len(ids) == len(authors) else dict.fromkeys(ids, "")
-    author_ids |= pair_orcids(values.get("author_orcids", ""))
+    author_ids |= wos.pair_orcids(values.get("author_orcids", ""))
     if is_export:
         raw["authors"] = authors
     return make_work(place, **raw, author_ids=author_ids, language=values.get("publication_language"))
@@ -94,13 +117,9 @@ def _work(place: str, values: dict[str, str], is_export: bool) -> Work:
 
 def _judgment_columns(headings: Sequence[str]) -> list[str]:
     names = [fold(heading[:100]).replace(" ", "_") for heading in headings]
-    return names if set(names) >= _JUDGMENT_COLUMNS else []
+    return names if len(_JUDGMENT_COLUMNS.intersection(names)) >= 3 else []
 
 
 def _unguard(cell: str) -> str:
     """Our exports put an apostrophe before whatever a spreadsheet would run as a formula."""
-    return (
-        cell[1:]
-        if cell.startswith("'") and cell.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
-        else cell.strip()
-    )
+    return squeeze(cell[1:] if _GUARDED.match(cell) else cell)

@@ -54,7 +54,7 @@ def read_tagged(text: str, line: re.Pattern[str], start: str, tags: str) -> Iter
         marks = [parser.parse_line(content)[0] for content in record]
         close = 0 if marks[:1] != [start] else marks.index("ER") if "ER" in marks else len(record)
         if close:
-            parsed = parser.parse_lines(iter([parser.START_TAG, *record[:close], "ER  - "]))  # type: ignore[arg-type]
+            parsed = parser.parse_lines(iter([parser.START_TAG, *record[:close], "ER  - "]))
             yield Tagged(f"line {begin + 1}", parsed[0])
         for number, mark in enumerate(marks[close:], begin + close + 1):
             if mark in ("TI", "T1"):

@@ -22,6 +22,7 @@ _INVISIBLE = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " "),
     **dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF, *range(0xD800, 0xE000)]),
 }
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _NOT_WORD = re.compile(r"[\W_]+")
 
@@ -34,7 +35,7 @@ def decode(data: bytes) -> str:
 def squeeze(text: str) -> str:
     """One line in NFC, with single spaces and no invisible characters."""
     if not text.isprintable():
-        text = " ".join(text.translate(_INVISIBLE).split())
+        text = " ".join(_TERMINAL_COLOUR.sub("", text).translate(_INVISIBLE).split())
     elif "  " in text:
         text = " ".join(text.split())
     return unicodedata.normalize("NFC", text.strip())

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from expertise.errors import Refusal
 from expertise.readers import limits
@@ -28,10 +28,10 @@ def read(document: Document) -> Iterator[Item]:
         if data.startswith(b"PK"):
             _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {}
+        sheets, is_ods = {}, b"opendocument.spreadsheet" in data[:200]
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                sheets[sheet.name] = _rows(book.get_sheet_by_name(sheet.name))
+                sheets[sheet.name] = _rows(book, sheet.name, knows_merged_cells=not is_ods)
             else:
                 yield Note(f"sheet “{sheet.name}”", "hidden, so it was not read")
     except PasswordError:
@@ -50,10 +50,11 @@ def read(document: Document) -> Iterator[Item]:
             yield Note(f"sheet “{name}”", "it has no heading that Perito knows, so it was not read")
 
 
-def _rows(sheet: CalamineSheet) -> list[Row]:
+def _rows(book: CalamineWorkbook, name: str, *, knows_merged_cells: bool) -> list[Row]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merged_cells)
     grid = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     # A name merged down beside several publications belongs to each of them.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in (knows_merged_cells and sheet.merged_cell_ranges) or []:
         for row in grid[top + 1 : bottom + 1]:
             if left < len(row):
                 row[left] = grid[top][left]

@@ -1,15 +1,15 @@
 """Web of Science, as plain text or tab-delimited. DE holds the authors' keywords; ID, the machine's, is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from expertise.readers import identifiers
 from expertise.readers.document import Document
 from expertise.readers.fields import make_work
 from expertise.readers.tagged import Tagged, read_tagged
-from expertise.records import Item, Work
+from expertise.records import Item, Skipped, Work
 
-_LINE = re.compile(r"([A-Z][A-Z0-9])(?: |\t|$)")
+_LINE = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)")
 _TAGS = "TI X1 AB DE PY EA PD SO DI DT AU AF OI LA PU"
 _ORCID_AFTER_NAME = re.compile(r"([^;/]{0,200})/\s*(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
 
@@ -21,16 +21,25 @@ def read_plain(document: Document) -> Iterator[Item]:
 
 def read_tabbed(document: Document) -> Iterator[Item]:
     # Not the csv module: these cells are never quoted, so a title may open with a quotation mark.
+    lines = enumerate(document.lines(), 1)
+    return read_rows((f"line {n}", [_unquote(cell.strip()) for cell in line.split("\t")]) for n, line in lines)
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return {"TI", "AU"} <= {cell.strip().upper() for cell in cells if len(cell) < 9}
+
+
+def read_rows(rows: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Item]:
+    """The tab-delimited export, also after a spreadsheet has saved it in another form."""
     tags: list[str] = []
-    for number, line in enumerate(document.lines(), 1):
-        cells = [_unquote(cell.strip()) for cell in line.split("\t")]
-        if {"TI", "AU"} <= set(cells):
-            tags = cells
+    for place, cells in rows:
+        if is_header(cells):
+            tags = [cell.strip().upper() for cell in cells]
+        elif tags and any(cells[len(tags) :]):
+            yield Skipped(place, "it has more cells than the header")
         elif tags and any(cells):
-            lines = {
-                tag: cell.split(";") if tag in ("AU", "AF") else [cell] for tag, cell in zip(tags, cells, strict=False)
-            }
-            yield _work(Tagged(f"line {number}", lines))
+            pairs = zip(tags, cells, strict=False)
+            yield _work(Tagged(place, {tag: cell.split(";") if tag in ("AU", "AF") else [cell] for tag, cell in pairs}))
 
 
 def pair_orcids(text: str) -> dict[str, str]:

@@ -7,8 +7,7 @@ from django.db import transaction
 from expertise.commands import PeritoCommand
 from expertise.errors import Refusal
 from expertise.importing.batch import import_sources
-from expertise.importing.report import Report
-from expertise.management.columns import add_column_option, explain
+from expertise.management.reporting import add_column_option, tell_report
 from expertise.readers.files import read_paths
 from expertise.studies import find_or_create_study
 
@@ -39,7 +38,7 @@ class Command(PeritoCommand):
             found = find_or_create_study(study)
             sources = read_paths(files, dict(options["column"]))
             report = import_sources(found, sources, owner=researcher, only_add=add, dry_run=dry_run)
-            self._show(report)
+            tell_report(self, report)
             if report.is_empty:
                 raise Refusal("Nothing was imported.")
             transaction.set_rollback(dry_run)
@@ -49,13 +48,3 @@ class Command(PeritoCommand):
             self.say("This was a preview: nothing was changed.")
         if report.questions:
             raise Refusal("A table was left out, as said above.")
-
-    def _show(self, report: Report) -> None:
-        for line in report.notes:
-            self.say(f"Note: {line}.")
-        for line in report.skipped:
-            self.say(f"Skipped {line}.")
-        for name, question in report.questions:
-            self.say(f"Skipped {explain(name, question)}")
-        for text in report.summary():
-            self.stdout.write(text)

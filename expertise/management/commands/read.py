@@ -8,7 +8,7 @@ import orjson
 from expertise.commands import PeritoCommand
 from expertise.errors import Refusal
 from expertise.importing.report import Line
-from expertise.management.columns import add_column_option, explain
+from expertise.management.reporting import add_column_option, explain
 from expertise.readers.files import read_paths, works_in
 from expertise.records import Note, Person, Question, Skipped
 
@@ -28,7 +28,7 @@ class Command(PeritoCommand):
         for source in read_paths([file], dict(column)):
             for item in source.items:
                 people += isinstance(item, Person)
-                for work in works_in(item):
+                for work in [item.untitled] if isinstance(item, Skipped) and item.untitled else works_in(item):
                     publications += 1
                     fields = {key: None if (value := getattr(work, key)) == "" else value for key in KEYS}
                     fields |= {key: value for key in KEYS_IF_KNOWN if (value := getattr(work, key))}
@@ -39,7 +39,8 @@ class Command(PeritoCommand):
                     case Skipped(place=""):
                         faults.append(f"{source.name}: {item.cause}.")
                     case Skipped():
-                        self.say(f"Skipped {Line(source.name, item.place, item.cause)}.")
+                        fate = "Import would skip" if item.untitled else "Skipped"
+                        self.say(f"{fate} {Line(source.name, item.place, item.cause)}.")
                     case Question():
                         faults.append(explain(source.name, item))
         sys.stdout.flush()

@@ -1,9 +1,22 @@
-"""How commands ask about a table's columns, and take the answers."""
+"""How commands report an import, ask about a table's columns, and take the answers."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 
+from expertise.commands import PeritoCommand
+from expertise.importing.report import Report
 from expertise.readers.columns import CHOICES
 from expertise.records import Question
+
+
+def tell_report(command: PeritoCommand, report: Report) -> None:
+    for line in report.notes:
+        command.say(f"Note: {line}.")
+    for line in report.skipped:
+        command.say(f"Skipped {line}.")
+    for name, question in report.questions:
+        command.say(f"Skipped {explain(name, question)}")
+    for text in report.summary():
+        command.stdout.write(text)
 
 
 def add_column_option(parser: ArgumentParser) -> None:
