@@ -109,16 +109,15 @@ def measure(perito: Installation, name: str) -> None:
     from search.claims import Claims
     from search.experts import find_experts
     from search.index.sweeping import update_index
-    from search.neighbours import most_similar
+    from search.neighbours import similar_researchers
     from search.queries import Query
     from search.reviewers import find_reviewers
 
     people, manuscripts = read_people(name)
     (file := perito.home / f"{name}.jsonl").write_text("".join(json.dumps(person) + "\n" for person in people))
     perito.run("import", slug := f"search-{name}", file)
-    if not (study := find_study(slug)).generations.newest():
-        perito.run("generate", slug)
-    update_index(study)
+    perito.run("generate", slug)
+    update_index(study := find_study(slug))
     baselines, interests = Baselines(people), read_set(name).interests
     print(name)
 
@@ -145,9 +144,10 @@ def measure(perito: Installation, name: str) -> None:
     vectors = TfidfVectorizer(analyzer=terms, sublinear_tf=True).fit_transform(baselines.joined)
     cosines = (vectors @ vectors.T).toarray() * (1 - np.eye(len(people)))
     keys, cases = dict(study.researchers.values_list("id", "key")), []
-    for researcher, key in keys.items():
+    for researcher in study.researchers.all():
+        key = researcher.key
         if wanted := {other for interest in interests.get(key, []) for other in declaring[fold(interest)]} - {key}:
-            alike = most_similar(Claims(study.id, [researcher]).all(), Claims(study.id), len(keys))
+            alike = similar_researchers(researcher, Claims(study.id, [researcher.id]).all())
             runs = {"Perito": [keys[neighbour.researcher] for neighbour in alike]}
             cases.append((runs | {"TF-IDF cosine": baselines.order(cosines[baselines.keys.index(key)])}, wanted))
     report("Similar researchers: who shares a declared interest", cases)

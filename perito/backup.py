@@ -28,7 +28,7 @@ PREFIXES = ("expertise_", "judging_", "search_", "auth_", "axes_", "django_")
 # Sign-ins do not travel, a restore makes its own record of migrations, and the search index builds itself again.
 LEFT_OUT = (
     *("django_migrations", "django_session"),
-    *("search_index", "search_expert", "search_experttag", "search_heading", "search_fulltext"),
+    *("search_index", "search_expert", "search_experttag", "search_heading", "search_fulltext", "search_wordprofile"),
 )
 
 quote = connection.ops.quote_name

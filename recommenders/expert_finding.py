@@ -1,13 +1,9 @@
 """Scoring researchers and publications for a query, from where its words were found and from their tags."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-
-from recommenders.names import PERITO
 
 Integers = NDArray[np.int_]
 Floats = NDArray[np.float64]
@@ -15,7 +11,6 @@ Floats = NDArray[np.float64]
 # What a mention is worth, by its field.
 TITLE, KEYWORDS, VENUE, ABSTRACT = 1.0, 0.95, 0.6, 0.4
 
-GENERATED_TAGS = 30
 # BM25's k1 and b, over a researcher's matching publications and the number that they have.
 SATURATION, LENGTH = 3.0, 0.6
 # Of the most that publications can give, which is 1, the part for the query as a phrase.
@@ -36,21 +31,14 @@ class Mentions:
     def where(self, kept: NDArray[np.bool_]) -> "Mentions":
         return Mentions(self.researchers[kept], self.publications[kept], self.years[kept], self.weights[kept])
 
+    def of(self, researchers: Integers) -> "Mentions":
+        kept = np.isin(self.researchers, researchers)
+        return self if kept.all() else self.where(kept)
+
     @property
     def complete(self) -> NDArray[np.bool_]:
         """Which pairs have every word, given that the last column is the phrase."""
         return np.asarray((self.weights[:, :-1] > 0).all(axis=1))
-
-
-def fuse_rankings(rankings: Mapping[str, Sequence[str]]) -> list[str]:
-    """One list of a researcher's generated tags: `perito`'s, or else all rankings fused by reciprocal rank."""
-    if rankings.get(PERITO):
-        return list(rankings[PERITO])
-    scores: dict[str, float] = defaultdict(float)
-    for name in sorted(rankings):
-        for rank, tag in enumerate(rankings[name]):
-            scores[tag] += 1 / (10 + rank)
-    return sorted(scores, key=lambda tag: (-scores[tag], tag))
 
 
 def tag_strength(rank: int | None, grade: int | None) -> float:
@@ -76,6 +64,13 @@ def score_pairs(mentions: Mentions, total: int) -> Floats:
     """How well each publication matches, of `total` in all. The last column is the phrase."""
     idf = rarity((mentions.weights[:, :-1] > 0).sum(axis=0), total)
     return (1 - PHRASE) * mentions.weights[:, :-1] @ idf / idf.sum() + PHRASE * mentions.weights[:, -1]
+
+
+def score_closest(mentions: Mentions, closeness: Floats, researchers: Integers) -> Floats:
+    """For each of the sorted `researchers`, their closest publication, with ever less for each further one."""
+    places = places_within(mentions.researchers, closeness, mentions.years)
+    owners = np.searchsorted(researchers, mentions.researchers)
+    return np.bincount(owners, closeness / (1 + places) ** 2, len(researchers)).astype(float)
 
 
 def rarity(having: NDArray[np.int_] | int, total: int) -> Floats:

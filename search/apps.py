@@ -5,9 +5,6 @@ from django.utils.module_loading import import_string
 
 from expertise.signals import researcher_erased, ticked
 
-# The scheduler ticks every five seconds, so indexing takes most of one worker while there is any to do.
-TURN_SECONDS = 4
-
 
 class SearchConfig(AppConfig):
     """Its receivers name their functions, so that commands which never search do not load numpy."""
@@ -21,7 +18,7 @@ class SearchConfig(AppConfig):
 
 def keep_current(**_: Any) -> None:
     import_string("search.feedback.forget_old_listings")()
-    import_string("search.index.sweeping.update_indexes")(TURN_SECONDS)
+    import_string("search.index.background.take_turn")()
     import_string("search.feedback.fetch_model_if_wanted")()
 
 

@@ -1,11 +1,11 @@
 """What ties a researcher to a tag: their own word if they gave it, and otherwise a recommender's."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from expertise.errors import Refusal
 from expertise.models.records import Researcher
@@ -86,9 +86,16 @@ class Claims:
         added = (claim for claim in self._added() if claim.tag == tag or query.is_in(analyse(claim.text)[1]))
         return self._settle(Q(tag=tag) | Q(vector__matches=query.every_unit), added)
 
-    def completing(self, query: Query) -> list[Claim]:
-        added = (claim for claim in self._added() if query.begins(analyse(claim.text)[1]))
-        return self._settle(Q(vector__matches=query.as_typed), added)
+    def counts(self, beginning: Query | None = None) -> list[TagCount]:
+        """Of all tags, or of those that begin as what is being typed. Postgres counts all that need no settling."""
+        which = Q(vector__matches=beginning.as_typed) if beginning else Q()
+        added = [claim for claim in self._added() if not beginning or beginning.begins(analyse(claim.text)[1])]
+        typed_in = Q(researcher__in={claim.researcher for claim in added}, tag__in={claim.tag for claim in added})
+        doubtful = Q(repeated=True) | typed_in
+        approved = Q(judgment__grade__gte=PARTLY_RELEVANT)
+        standing = approved if self._public else approved | Q(judgment__grade=None, rank__isnull=False)
+        plain = self._rows.filter(which, ~doubtful, standing).values_list("tag", "text").annotate(Count("id"))
+        return count_tags(self._settle(which & doubtful, added), plain)
 
     def _added(self) -> Iterator[Claim]:
         for researcher, texts in self._invitations.values_list("researcher", "missing_tags"):
@@ -122,17 +129,21 @@ def suggest_tags(claims: Claims, typed: str) -> list[str]:
         return []
     if len("".join(query.terms)) < SHORTEST_PREFIX:
         return []
-    return [count.text for count in count_tags(claims.completing(query))[:SUGGESTIONS]]
+    return [count.text for count in claims.counts(query)[:SUGGESTIONS]]
 
 
-def count_tags(claims: Iterable[Claim]) -> list[TagCount]:
-    """The commonest first, each in its commonest spelling."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for claim in claims:
-        if not claim.rejected:
-            spellings[claim.tag][claim.text] += 1
-    counts = (TagCount(tag, min(seen, key=lambda t: (-seen[t], t)), seen.total()) for tag, seen in spellings.items())
-    return sorted(counts, key=lambda count: (-count.researchers, count.text.casefold()))
+def count_tags(claims: Iterable[Claim], counted: Iterable[tuple[str, str, int]] = ()) -> list[TagCount]:
+    """The commonest first, each in its commonest spelling. More may come already counted, by tag and spelling."""
+    spellings = Counter((claim.tag, claim.text) for claim in claims if not claim.rejected)
+    for tag, text, count in counted:
+        spellings[tag, text] += count
+    texts: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for (tag, text), count in sorted(spellings.items(), key=lambda item: (-item[1], item[0][1])):
+        texts.setdefault(tag, text)
+        totals[tag] += count
+    order = sorted(texts, key=lambda tag: (-totals[tag], texts[tag].casefold()))
+    return [TagCount(tag, texts[tag], totals[tag]) for tag in order]
 
 
 def strongest_first(claims: Iterable[Claim]) -> list[Claim]:

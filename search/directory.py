@@ -12,7 +12,7 @@ from expertise.models.studies import Study
 from expertise.withdrawing import keyed_hasher
 from recommenders.terms import fold
 from search.claims import Claim, Claims, TagCount, analyse, by_researcher, count_tags, suggest_tags
-from search.neighbours import most_similar
+from search.neighbours import NEIGHBOURS, sharing_tags
 from search.queries import Query
 
 
@@ -80,11 +80,11 @@ class Directory:
 
     def similar_to(self, researcher: int) -> list[Person]:
         """Each with the tags that the two share."""
-        neighbours = most_similar(self._claims_of([researcher]), self._claims, len(self._people))
-        return [self._person(*neighbour) for neighbour in neighbours if neighbour.researcher in self._people]
+        neighbours = sharing_tags(self._claims_of([researcher]), self._claims, len(self._people))[:NEIGHBOURS]
+        return [self._person(other, shared) for other, shared, _ in neighbours if other in self._people]
 
     def tags(self) -> list[TagCount]:
-        return count_tags(self._claims.all())
+        return self._claims.counts()
 
     def tag(self, tag: str) -> TagCount | None:
         return next(iter(count_tags(self._claims.on([tag]))), None)

@@ -1,16 +1,18 @@
 """Finding researchers for a query, by their tags, their publications and their names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from django.db import connection
+from django.urls import reverse
 
 from expertise.models.records import Publication, Researcher
 from expertise.models.studies import Study
 from recommenders import expert_finding as finding
 from recommenders.expert_finding import Floats, Integers, Mentions
+from recommenders.terms import fold
 from search.claims import Claim, Claims, by_researcher, strongest_first
 from search.hits import LIST_LENGTH, Entry, Found, Hit, Paper, counted, highlight
 from search.index.postings import find_mentions
@@ -41,11 +43,18 @@ class Roster:
             cursor.execute(ROSTER, {"study": study.id, "area": area})
             return cls(*np.frombuffer(cursor.fetchone()[0] or b"", ">i8").astype(int).reshape(-1, 2).T)
 
-    def best(self, scores: Floats, bonuses: dict[int, float], count: int) -> tuple[list[int], int]:
-        """The first researchers, and how many have any score."""
-        total = scores + np.array([bonuses.get(researcher, 0.0) for researcher in self.ids.tolist()])
-        found = int((total > 0).sum())
-        return self.ids[np.argsort(-total, kind="stable")[: min(count, found)]].tolist(), found
+    def without(self, researchers: Collection[int]) -> "Roster":
+        kept = ~np.isin(self.ids, list(researchers))
+        return Roster(self.ids[kept], self.sizes[kept])
+
+    def spread(self, scores: Mapping[int, float]) -> Floats:
+        """In the roster's order, with 0 for the rest."""
+        return np.array([scores.get(researcher, 0.0) for researcher in self.ids.tolist()])
+
+    def best(self, scores: Floats, count: int) -> list[int]:
+        """The first of those who have any score."""
+        first = np.argsort(-scores, kind="stable")[:count]
+        return self.ids[first[scores[first] > 0]].tolist()
 
 
 def find_experts(study: Study, query: Query, area: str = "") -> Found:
@@ -53,23 +62,25 @@ def find_experts(study: Study, query: Query, area: str = "") -> Found:
     if not len(roster.ids):
         return Found([], 0)
     claims, disowning = weigh_claims(Claims(study.id).matching(query), query)
-    mentions, _ = find_mentions(study, query, area)
-    mentions = mentions.where(np.isin(mentions.researchers, np.setdiff1d(roster.ids, list(disowning))))
+    mentions = find_mentions(study, query, area)[0].of(roster.without(disowning).ids)
     experts = Expert.objects.filter(study=study, vector__matches=query.every_unit)
-    named = set(experts.values_list("researcher", flat=True))
+    named = dict(experts.values_list("researcher", "researcher__name"))
 
     bonuses: dict[int, float] = defaultdict(float)
     for researcher, theirs in claims.items():
         bonuses[researcher] = _worth(theirs[0], query)
-    for researcher in named:
-        bonuses[researcher] += WHOLE_NAME if len(query.terms) > 1 else ONE_NAME
-    best, total = roster.best(finding.score_researchers(mentions, roster.ids, roster.sizes), bonuses, LIST_LENGTH)
+    for researcher, name in named.items():
+        whole = len(query.terms) > 1 or fold(name) == fold(query.text)
+        bonuses[researcher] += WHOLE_NAME if whole else ONE_NAME
+    scores = finding.score_researchers(mentions, roster.ids, roster.sizes) + roster.spread(bonuses)
+    best = roster.best(scores, LIST_LENGTH)
 
+    shown = np.isin(mentions.researchers, best)
+    closeness, mentions = finding.score_pairs(mentions, int(roster.sizes.sum()))[shown], mentions.where(shown)
     complete = Counter(mentions.researchers[mentions.complete].tolist())
     partial = Counter(mentions.researchers.tolist())
     sizes = dict(zip(roster.ids.tolist(), roster.sizes.tolist(), strict=True))
-    scores = finding.score_pairs(mentions, int(roster.sizes.sum()))
-    hits = describe_experts(study, best, claims, best_papers(best, mentions, scores, set(query.terms)))
+    hits = describe_experts(study, best, claims, best_papers(best, mentions, closeness, set(query.terms)))
     for hit in hits:
         researcher = hit.entry["id"] or 0
         if researcher in named:
@@ -77,7 +88,7 @@ def find_experts(study: Study, query: Query, area: str = "") -> Found:
         if count := complete[researcher] or partial[researcher]:
             what = "Found in" if complete[researcher] else "Some of the words are in"
             hit.reason += f"{what} {count:,} of their {counted(sizes[researcher], 'publication')}."
-    return Found(hits, total)
+    return Found(hits, int((scores > 0).sum()))
 
 
 def weigh_claims(claims: Sequence[Claim], query: Query) -> tuple[dict[int, list[Claim]], set[int]]:
@@ -126,6 +137,7 @@ def describe_experts(
         theirs = papers.get(researcher, [])
         topic = ", ".join(claim.text for claim in leading.get(researcher, []))
         snippet = " · ".join(paper.title for paper in theirs)
-        entry = Entry(key=key, id=researcher, title=name, topic=topic or area, snippet=snippet, url="")
+        url = reverse("similar", args=[study.slug, researcher])
+        entry = Entry(key=key, id=researcher, title=name, topic=topic or area, snippet=snippet, url=url)
         hits.append(Hit(entry, highlight(name, ()), area, tags=claims.get(researcher, [])[:SHOWN_TAGS], papers=theirs))
     return hits

@@ -31,11 +31,10 @@ class Index(models.Model):
     """How far a study's index is. A sweep goes through its researchers in order and redoes those who changed."""
 
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
-    stamp = models.TextField(help_text="The state of the study when the latest sweep began.")
+    stamp = models.TextField(help_text="The study's researchers and generation when the latest sweep began.")
+    hints = models.TextField(default="", help_text="Its last job and event then, which may have changed something.")
     cursor = models.BigIntegerField(null=True, help_text="The last researcher swept; null once the sweep has ended.")
-    routine = models.BooleanField(default=False, help_text="The sweep is a precaution, with no change known.")
-    changed = models.BooleanField(default=False, help_text="Rows were written since the last sweep ended.")
-    swept_at = models.DateTimeField(null=True)
+    behind = models.BooleanField(default=False, help_text="The sweep under way is for a known change, or found one.")
     frequencies = models.JSONField(default=dict, help_text="Common term: the share of publications that have it.")
 
 
@@ -44,13 +43,26 @@ class IndexRow(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="+", db_constraint=False)
+
+    class Meta:
+        abstract = True
+
+
+class WordProfile(IndexRow):
+    words = models.BinaryField(help_text="As recommenders.word_profiles packs them.")
+
+    class Meta:
+        indexes = [models.Index(name="word_profiles_by_study", fields=["study", "id"])]
+
+
+class SearchedRow(IndexRow):
     vector = SearchVectorField()
 
     class Meta:
         abstract = True
 
 
-class Expert(IndexRow):
+class Expert(SearchedRow):
     """A researcher as indexed. The vector holds their name."""
 
     publications = models.IntegerField()
@@ -62,7 +74,7 @@ class Expert(IndexRow):
         indexes = [GinIndex(name="expert_terms", fields=["vector"])]
 
 
-class ExpertTag(IndexRow):
+class ExpertTag(SearchedRow):
     """A tag that was generated for a researcher or put in their pool. Its grade is read from the judgment itself."""
 
     tag = models.TextField()
@@ -71,12 +83,13 @@ class ExpertTag(IndexRow):
     judgment = models.ForeignKey(
         Judgment, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
+    repeated = models.BooleanField(default=False, help_text="More than one of their pools has it, each with a row.")
 
     class Meta:
         indexes = [GinIndex(name="tag_terms", fields=["vector"]), models.Index(name="experts_by_tag", fields=["tag"])]
 
 
-class PairRow(IndexRow):
+class PairRow(SearchedRow):
     authorship_id = models.BigIntegerField()
     publication_id = models.BigIntegerField()
     year = models.SmallIntegerField(help_text="0 if unknown.")

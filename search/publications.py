@@ -1,10 +1,10 @@
 """Finding publications for a query."""
 
 from collections import defaultdict
-from urllib.parse import quote
 
 import numpy as np
 from django.db.models import Sum
+from django.urls import reverse
 
 from expertise.models.records import Authorship, Publication
 from expertise.models.studies import Study
@@ -27,12 +27,13 @@ def find_publications(study: Study, query: Query, area: str = "") -> Found:
         mentions, scores = mentions.where(complete), scores[complete]
     elif len(scores):
         note = "No publication has all of these words. These have some of them."
-    ranked = dict.fromkeys(mentions.publications[np.lexsort((-mentions.years, -scores))].tolist())
-    return Found(_describe(list(ranked)[:LIST_LENGTH], set(query.terms)), len(ranked), note, capped)
+    ranked = mentions.publications[np.lexsort((-mentions.years, -scores))]
+    first = np.sort(np.unique(ranked, return_index=True)[1])
+    return Found(_describe(study, ranked[first[:LIST_LENGTH]].tolist(), set(query.terms)), len(first), note, capped)
 
 
-def _describe(ids: list[int], words: set[str]) -> list[Hit]:
-    rows = Publication.objects.filter(id__in=ids).values_list("id", "title", "abstract", "venue", "year", "doi")
+def _describe(study: Study, ids: list[int], words: set[str]) -> list[Hit]:
+    rows = Publication.objects.filter(id__in=ids).values_list("id", "title", "title_en", "abstract", "venue", "year")
     publications = {row[0]: row[1:] for row in rows}
     authors = defaultdict(list)
     keywords: dict[int, list[str]] = defaultdict(list)
@@ -45,13 +46,13 @@ def _describe(ids: list[int], words: set[str]) -> list[Hit]:
 
     hits = []
     for publication in filter(publications.__contains__, ids):
-        title, abstract, venue, year, doi = publications[publication]
+        title, english, abstract, venue, year = publications[publication]
         listed = "; ".join(dict.fromkeys(keywords[publication]))
-        fields = {"title": title, "keywords": listed, "venue": venue, "abstract": abstract}
+        fields = {"title": title, "English title": english, "keywords": listed, "venue": venue, "abstract": abstract}
         matched = [name for name, text in fields.items() if not words.isdisjoint(terms(text))]
         only_keywords = "keywords" in matched and "abstract" not in matched
         snippet = excerpt(listed if only_keywords else abstract or listed, words)
-        url = f"https://doi.org/{quote(doi)}" if doi else ""
+        url = reverse("publication", args=[study.slug, publication])
         entry = Entry(
             key=f"p{publication}", id=publication, title=title, topic=title, snippet=snippet or venue, url=url
         )

@@ -1,7 +1,6 @@
 """Reading the index: which researcher-paper pairs hold a query's words, and where."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,85 +19,89 @@ ENOUGH_HEADINGS = 100
 
 # Rows come as one string of bytes, which is many times quicker than a Python tuple for each.
 POSTING = np.dtype([("pair", ">i8"), ("researcher", ">i8"), ("publication", ">i8"), ("year", ">i2"), ("test", ">i2")])
-POSTINGS = """
+POSTINGS = """(
     SELECT string_agg(int8send(authorship_id) || int8send(researcher_id) || int8send(publication_id) || int2send(year)
-        || int2send(CASE WHEN vector @@ %(first)s::tsquery THEN 0 WHEN vector @@ %(second)s::tsquery THEN 1
-                         ELSE 2 END::smallint), '')
-    FROM (SELECT * FROM {table} WHERE vector @@ %(match)s::tsquery AND study_id = %(study)s
-          AND (%(area)s = '' OR researcher_id IN (SELECT id FROM expertise_researcher WHERE area = %(area)s))
-          LIMIT %(limit)s) found
-"""
+        || int2send(CASE WHEN vector @@ %s::tsquery THEN 0 WHEN vector @@ %s::tsquery THEN 1 ELSE 2 END::smallint), '')
+    FROM (SELECT * FROM {table} WHERE vector @@ %s::tsquery AND study_id = %s
+          AND (%s = '' OR researcher_id IN (SELECT id FROM expertise_researcher WHERE area = %s))
+          LIMIT %s) found
+)"""
 FIELD_WEIGHTS = np.array([TITLE, KEYWORDS, VENUE])
+
+Postings = NDArray[np.void]
+
+
+class Lookup(NamedTuple):
+    """The pairs that match a tsquery, each with the number of the first further test that it passes."""
+
+    table: type[PairRow]
+    match: str
+    tests: tuple[str | None, str | None] = (None, None)
+    limit: int | None = None
 
 
 class Batch(NamedTuple):
-    postings: NDArray[np.void]
+    postings: Postings
     columns: list[int]
     weights: NDArray[np.float64] | float
-
-    def without(self, pairs: NDArray[np.int_]) -> "Batch":
-        kept = ~np.isin(self.postings["pair"], pairs)
-        return Batch(self.postings[kept], self.columns, np.broadcast_to(self.weights, kept.shape)[kept])
 
 
 def find_mentions(study: Study, query: Query, area: str = "") -> tuple[Mentions, bool]:
     """A column for each unit of the query and a last one for the whole as a phrase; and whether some were left out."""
-    last = len(query.units)
-    whole = tuple(query.terms)
-    found = []
-    with _reading(study, area) as read:
-        for column, unit in enumerate(query.units if last == 1 else [*query.units, whole]):
-            postings = read(Heading, phrase(unit) + query.unless, phrase(unit, "A"), phrase(unit, "B"))
-            found.append(Batch(postings, [0, 1] if last == 1 else [column], FIELD_WEIGHTS[postings["test"]]))
-        texts = read(FullText, query.every_unit, phrase(whole), limit=MAX_ABSTRACTS + 1)
-        if query.excluded:
-            ruled_out = read(FullText, f"({_any(query.units)}) & ({_any(query.excluded)})")["pair"]
-            found = [batch.without(ruled_out) for batch in found]
-    if len(texts) <= MAX_ABSTRACTS or len(found[-1].postings) < ENOUGH_HEADINGS:
+    last, whole = len(query.units), tuple(query.terms)
+    units = query.units if last == 1 else [*query.units, whole]
+    lookups = [_in_headings(unit, query.unless) for unit in units]
+    lookups.append(Lookup(FullText, query.every_unit, (phrase(whole), None), MAX_ABSTRACTS + 1))
+    if query.excluded:
+        lookups.append(Lookup(FullText, f"({_any(query.units)}) & ({_any(query.excluded)})"))
+    results = _read(study, area, lookups)
+    headings, texts = results[: len(units)], results[len(units)]
+    if query.excluded:
+        headings = [postings[~np.isin(postings["pair"], results[-1]["pair"])] for postings in headings]
+
+    found = [Batch(each, [0, 1] if last == 1 else [n], FIELD_WEIGHTS[each["test"]]) for n, each in enumerate(headings)]
+    capped = len(texts) > MAX_ABSTRACTS
+    if not capped or len(headings[-1]) < ENOUGH_HEADINGS:
         found += [Batch(texts, list(range(last)), ABSTRACT), Batch(texts[texts["test"] == 0], [last], ABSTRACT)]
-    return _join(found, last + 1), len(texts) > MAX_ABSTRACTS
+    return _join(found, last + 1), capped
 
 
-def _any(units: Sequence[Unit]) -> str:
-    return " | ".join(map(phrase, units))
-
-
-def find_terms(study: Study, words: Sequence[str], rare: set[str], area: str = "") -> Mentions:
-    """A column for each word. The rare ones are looked for in abstracts too."""
-    found = []
-    with _reading(study, area) as read:
-        for column, word in enumerate(words):
-            postings = read(Heading, phrase([word]), phrase([word], "A"), phrase([word], "B"))
-            found.append(Batch(postings, [column], FIELD_WEIGHTS[postings["test"]]))
-            if word in rare:
-                found.append(Batch(read(FullText, phrase([word]), limit=MAX_ABSTRACTS), [column], ABSTRACT))
+def find_terms(study: Study, words: Sequence[str], area: str = "") -> Mentions:
+    """A column for each of some rare words."""
+    lookups = [_in_headings((word,)) for word in words]
+    results = _read(study, area, [*lookups, *(Lookup(FullText, each.match, limit=MAX_ABSTRACTS) for each in lookups)])
+    found = [Batch(each, [n], FIELD_WEIGHTS[each["test"]]) for n, each in enumerate(results[: len(words)])]
+    found += [Batch(each, [n], ABSTRACT) for n, each in enumerate(results[len(words) :])]
     return _join(found, len(words))
 
 
-@contextmanager
-def _reading(study: Study, area: str) -> Iterator[Callable[..., NDArray[np.void]]]:
-    def read(
-        table: type[PairRow], match: str, first: str | None = None, second: str | None = None, limit: int | None = None
-    ) -> NDArray[np.void]:
-        """The pairs that match, each with the number of the first further test that it passes."""
-        tests = {"match": match, "first": first, "second": second}
-        statement = POSTINGS.format(table=table._meta.db_table)
-        cursor.execute(statement, {"study": study.id, "area": area, "limit": limit, **tests})
-        return np.frombuffer(cursor.fetchone()[0] or b"", POSTING)
+def _in_headings(unit: Unit, unless: str = "") -> Lookup:
+    return Lookup(Heading, phrase(unit) + unless, (phrase(unit, "A"), phrase(unit, "B")))
 
-    with transaction.atomic(), connection.cursor() as cursor:
+
+def _any(units: Collection[Unit]) -> str:
+    return " | ".join(map(phrase, units))
+
+
+@transaction.atomic
+def _read(study: Study, area: str, lookups: Sequence[Lookup]) -> list[Postings]:
+    columns = ", ".join(POSTINGS.format(table=each.table._meta.db_table) for each in lookups)
+    values = [value for each in lookups for value in (*each.tests, each.match, study.id, area, area, each.limit)]
+    with connection.cursor() as cursor:
         # Given a LIMIT or a common word, the planner would rather test every vector, or start helper processes.
         cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL max_parallel_workers_per_gather = 0")
-        yield read
+        cursor.execute(f"SELECT {columns}", values)
+        return [np.frombuffer(packed or b"", POSTING) for packed in cursor.fetchone()]
 
 
 def _join(found: list[Batch], columns: int) -> Mentions:
-    postings = np.concatenate([each.postings for each in found])
-    pairs, first = np.unique(postings["pair"], return_index=True)
-    weights = np.zeros((len(pairs), columns))
+    def field(name: str) -> NDArray[np.int_]:
+        return np.concatenate([np.empty(0, int), *(each.postings[name] for each in found)])
+
+    pairs, first, places = np.unique(field("pair"), return_index=True, return_inverse=True)
+    weights, start = np.zeros((len(pairs), columns), order="F"), 0
     for each in found:
-        rows = np.searchsorted(pairs, each.postings["pair"])
+        rows = places[start : (start := start + len(each.postings))]
         for column in each.columns:
             weights[rows, column] = np.maximum(weights[rows, column], each.weights)
-    researchers, publications, years = (postings[name][first] for name in ("researcher", "publication", "year"))
-    return Mentions(researchers.astype(int), publications.astype(int), years.astype(int), weights)
+    return Mentions(field("researcher")[first], field("publication")[first], field("year")[first], weights)

@@ -2,46 +2,45 @@
 
 import math
 import time
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
 
 from expertise.bulk import copy_rows
 from expertise.locks import locked
-from expertise.models.jobs import Step
 from expertise.models.records import Researcher
 from expertise.models.studies import Study
 from search.index.rows import index_publications, index_tags
 from search.index.vectors import plain_tsvector
-from search.models import Expert, ExpertTag, FullText, Heading, Index
+from search.models import Expert, ExpertTag, FullText, Heading, Index, WordProfile
 
 # Raise it when terms or rows are made differently, and every index is rebuilt.
 VERSION = 1
-BATCH = 25
-# Changes made behind Perito's back, as in a database shell, are found this soon.
-ROUTINE_SWEEP = timedelta(hours=6)
+BATCH = 20
 SAMPLE = 4000
-TABLES = (Expert, ExpertTag, Heading, FullText)
+SEARCHED_TABLES = (Expert, ExpertTag, Heading, FullText)
+TABLES = (*SEARCHED_TABLES, WordProfile)
 
-STAMP = """
-    SELECT concat_ws(' ',
+# A new first column means that the index is behind. A new second one means that it may be: it has the day in it, so
+# that even a change made in a database shell is found.
+STAMPS = """
+    SELECT concat_ws(' ', %(version)s,
         (SELECT concat(count(*), '/', max(id)) FROM expertise_researcher WHERE study_id = %(study)s),
+        (SELECT max(id) FROM judging_generation WHERE study_id = %(study)s AND finished_at IS NOT NULL)),
+    concat_ws(' ', current_date,
         (SELECT extract(epoch FROM max(ended_at)) FROM expertise_job WHERE study_id = %(study)s),
-        (SELECT max(id) FROM expertise_event WHERE study_id = %(study)s),
-        (SELECT max(id) FROM judging_generation WHERE study_id = %(study)s AND finished_at IS NOT NULL))
+        (SELECT max(id) FROM expertise_event WHERE study_id = %(study)s))
 """
 STATES = """
     SELECT r.id, r.name, papers.count, newest.id,
-           md5(concat(%(version)s, r.name, papers.digests)),
+           md5(concat(%(version)s, r.name, papers.digest)),
            concat(%(version)s, '/', newest.id, ARRAY(SELECT id FROM judging_pool WHERE researcher_id = r.id ORDER BY 1))
     FROM (SELECT * FROM expertise_researcher WHERE study_id = %(study)s AND id > %(after)s
           ORDER BY id LIMIT %(batch)s) r
     CROSS JOIN LATERAL (
-        SELECT count(*), string_agg(
-            md5(concat_ws('|', a.id, a.keywords, p.id, p.year, p.title, p.venue, p.abstract)), '' ORDER BY a.id) digests
+        SELECT count(*), sum(hashtextextended(
+            concat_ws('|', a.id, a.keywords, p.id, p.year, p.title, p.title_en, p.venue, p.abstract), 0)) digest
         FROM expertise_authorship a JOIN expertise_publication p ON p.id = a.publication_id
         WHERE a.researcher_id = r.id) papers
     CROSS JOIN LATERAL (
@@ -52,7 +51,7 @@ STATES = """
 FREQUENCIES = """
     WITH sample AS (
         SELECT coalesce(f.vector, h.vector) vector
-        FROM (SELECT * FROM search_heading WHERE study_id = %(study)s ORDER BY hashint8(authorship_id) LIMIT %(size)s) h
+        FROM (SELECT * FROM search_heading WHERE study_id = %(study)s ORDER BY hashtext(vector::text) LIMIT %(size)s) h
         LEFT JOIN search_fulltext f ON f.researcher_id = h.researcher_id AND f.authorship_id = h.authorship_id)
     SELECT term, round(count(*) / (SELECT count(*) FROM sample)::numeric, 5)::float
     FROM sample, unnest(tsvector_to_array(vector)) term
@@ -69,62 +68,55 @@ class State(NamedTuple):
     tags_digest: str
 
 
-def update_indexes(seconds: float) -> None:
-    """A worker's turn at all studies. Imports and generations go first."""
-    deadline = time.monotonic() + seconds
-    for study in Study.objects.order_by("-id"):
-        if time.monotonic() > deadline or Step.objects.ready().exists():
-            return
-        update_index(study, deadline - time.monotonic())
+def update_index(study: Study, seconds: float = math.inf) -> bool:
+    """Does a batch, and more until the index is current or the time is up. False if there was nothing to do.
 
-
-def update_index(study: Study, seconds: float = math.inf) -> None:
-    """Works until the index is current or the time is up. If another process is at it, returns at once."""
+    If another process is at it, there is nothing to do.
+    """
     deadline = time.monotonic() + seconds
     with locked(f"index {study.id}", wait=False) as got:
-        while got and _advance(study) and time.monotonic() < deadline:
+        worked = got and _advance(study)
+        while worked and time.monotonic() < deadline and _advance(study):
             pass
+    return worked
 
 
 def share_indexed(study: Study) -> float | None:
-    """How much of the study has been gone through since it last changed; None once the index is current."""
-    index = Index.objects.filter(study=study, stamp=_stamp(study)).values_list("cursor", "routine").first()
-    cursor, routine = index or (0, False)
-    if cursor is None or routine:
-        return None
-    return study.researchers.filter(id__lte=cursor).count() / max(study.researchers.count(), 1)
+    """How much of the study has been gone through, if the index is known to be behind."""
+    index = Index.objects.filter(study=study, stamp=_stamps(study)[0]).values_list("cursor", "behind").first()
+    cursor, behind = index or (0, True)
+    return study.researchers.filter(id__lte=cursor).count() / max(study.researchers.count(), 1) if behind else None
 
 
 @transaction.atomic
 def _advance(study: Study) -> bool:
-    """One batch of a sweep. False if there was nothing to do."""
     index, _ = Index.objects.defer("frequencies").get_or_create(study=study)
-    # A sweep under way is finished first, or frequent changes would keep its last researchers waiting.
-    if index.cursor is None or index.routine:
-        stamp = _stamp(study)
-        if stamp != index.stamp:
-            index.stamp, index.cursor, index.routine = stamp, 0, False
-        elif index.cursor is None:
-            if index.swept_at and timezone.now() - index.swept_at < ROUTINE_SWEEP:
-                return False
-            index.cursor, index.routine = 0, True
+    stamp, hints = _stamps(study)
+    # Only a certain change restarts a sweep, or frequent events would keep its last researchers waiting.
+    if stamp != index.stamp or (index.cursor is None and hints != index.hints):
+        index.behind |= stamp != index.stamp
+        index.stamp, index.hints, index.cursor = stamp, hints, 0
+    elif index.cursor is None:
+        return False
 
     with connection.cursor() as cursor:
         cursor.execute(STATES, {"version": VERSION, "study": study.id, "after": index.cursor, "batch": BATCH})
         states = [State(*row) for row in cursor]
     if states:
-        index.changed |= _reindex(study, states)
+        index.behind |= _reindex(study, states)
         index.cursor = states[-1].researcher
     else:
-        _end_sweep(index)
+        if index.behind:
+            _finish(index)
+        index.cursor, index.behind = None, False
     index.save()
     return True
 
 
-def _stamp(study: Study) -> str:
+def _stamps(study: Study) -> tuple[str, str]:
     with connection.cursor() as cursor:
-        cursor.execute(STAMP, {"study": study.id})
-        return f"{VERSION} {cursor.fetchone()[0]}"
+        cursor.execute(STAMPS, {"version": VERSION, "study": study.id})
+        return cursor.fetchone()
 
 
 def _reindex(study: Study, states: list[State]) -> bool:
@@ -149,18 +141,16 @@ def _reindex(study: Study, states: list[State]) -> bool:
     return True
 
 
-def _end_sweep(index: Index) -> None:
+def _finish(index: Index) -> None:
     # Someone who withdrew while their batch was being written left rows that their erasure could not see.
     gone = Expert.objects.filter(~Exists(Researcher.objects.filter(id=OuterRef("researcher"))), study=index.study_id)
     if orphans := list(gone.values_list("researcher", flat=True)):
         for model in TABLES:
             model.objects.filter(researcher__in=orphans).delete()
-    if index.changed:
-        with connection.cursor() as cursor:
-            for model in TABLES:
-                # Every search reads through the entries that the inverted index has not filed yet.
-                cursor.execute("SELECT gin_clean_pending_list(%s)", [model._meta.indexes[0].name])
-                cursor.execute(f"ANALYZE {model._meta.db_table} (study_id, researcher_id)")
-            cursor.execute(FREQUENCIES, {"study": index.study_id, "size": SAMPLE})
-            index.frequencies = dict(cursor.fetchall())
-    index.cursor, index.routine, index.changed, index.swept_at = None, False, False, timezone.now()
+    with connection.cursor() as cursor:
+        for model in SEARCHED_TABLES:
+            # Every search reads through the entries that the inverted index has not filed yet.
+            cursor.execute("SELECT gin_clean_pending_list(%s)", [model._meta.indexes[0].name])
+            cursor.execute(f"ANALYZE {model._meta.db_table} (study_id, researcher_id)")
+        cursor.execute(FREQUENCIES, {"study": index.study_id, "size": SAMPLE})
+        index.frequencies = dict(cursor.fetchall())

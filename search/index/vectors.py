@@ -1,4 +1,4 @@
-"""Text as Postgres's tsvector and tsquery. Terms are made in Python: stock Postgres cannot take off accents."""
+"""Terms as Postgres's tsvector and tsquery. They are made in Python: stock Postgres cannot take off accents."""
 
 from collections.abc import Iterable, Sequence
 from operator import add
@@ -10,18 +10,17 @@ MAX_POSITIONS = 4000
 _POSITIONS = {weight: [f":{n}{weight}" for n in range(1, MAX_POSITIONS + 1)] for weight in ("A", "B", "C", "")}
 
 
-def tsvector(parts: Iterable[tuple[str, str]], start: int = 0) -> tuple[str, int]:
-    """From texts and their weights, with a gap after each that no phrase can span. Also gives the next position."""
+def tsvector(fields: Iterable[tuple[list[str], str]], start: int = 0) -> tuple[str, int]:
+    """From each field's terms and weight, with a gap after it that no phrase can span. Also gives the next position."""
     lexemes: list[str] = []
-    for text, weight in parts:
-        words = terms(text)
+    for words, weight in fields:
         lexemes += map(add, words, _POSITIONS[weight][start : start + len(words)])
         start += len(words) + 1
     return " ".join(lexemes), start
 
 
 def plain_tsvector(text: str) -> str:
-    return tsvector([(text, "")])[0]
+    return tsvector([(terms(text), "")])[0]
 
 
 def phrase(words: Sequence[str], weights: str = "") -> str:

@@ -29,10 +29,10 @@ def people(request: HttpRequest, directory: Directory) -> HttpResponse:
     area = request.GET.get("area", "")
     try:
         query = typed_query(request)
-        found, fault = directory.find(query, area), ""
-    except Refusal as refusal:
-        query, found, fault = None, [], str(refusal)
-    context = {"typed": request.GET.get("q", ""), "area": area, "areas": directory.areas(), "fault": fault}
+        found = directory.find(query, area)
+    except Refusal:
+        query, found = None, []
+    context = {"typed": request.GET.get("q", ""), "area": area, "areas": directory.areas()}
     return _render(request, directory, "people", context | _listing(request, directory, found, query))
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from expertise.access import study_view
 from expertise.errors import Refusal
+from expertise.jobs.presence import worker_running
 from expertise.models.studies import Study
 from recommenders.feedback import METHODS
 from recommenders.terms import fold
@@ -22,14 +23,14 @@ from search.feedback import explain, keep_listing, search_digest
 from search.hits import LIST_LENGTH, Found
 from search.index.sweeping import share_indexed, update_index
 from search.models import Listing, Source
-from search.neighbours import most_similar, related_tags
+from search.neighbours import related_tags, similar_researchers
 from search.publications import find_publications
 from search.queries import Query
 from search.reviewers import find_reviewers
 from search.web import describe_web, search_web
 
-# A page that finds the index behind works on it this long, which is all that a small study or change needs.
-CATCH_UP_SECONDS = 1.0
+# A page of a small study brings its index up to date itself. A larger one's is left to the workers.
+SMALL_STUDY, CATCH_UP_SECONDS = 200, 2.0
 # Marking without JavaScript reloads the page each time, and must not ask the web each time.
 WEB_RESULTS_LIFE = timedelta(hours=1)
 PEOPLE_PER_PAGE = 50
@@ -37,11 +38,12 @@ PEOPLE_PER_PAGE = 50
 
 def study_context(study: Study) -> dict[str, Any]:
     """Brings the index up to date if that is quick, and gives what every search page shows."""
-    if (share := share_indexed(study)) is not None:
+    if study.researchers.count() <= SMALL_STUDY:
         update_index(study, CATCH_UP_SECONDS)
-        share = share_indexed(study)
+    share = share_indexed(study)
     indexed = None if share is None else min(int(share * 100), 99)
-    return {"study": study, "indexed": indexed, "home": reverse("search", args=[study.slug])}
+    context = {"study": study, "indexed": indexed, "home": reverse("search", args=[study.slug])}
+    return context | {"worker_running": share is None or worker_running()}
 
 
 def areas_of(study: Study) -> list[str]:
@@ -130,12 +132,12 @@ def similar(request: HttpRequest, study: Study, researcher_id: int) -> HttpRespo
     researcher = get_object_or_404(study.researchers, id=researcher_id)
     context = study_context(study)
     own = strongest_first(Claims(study.id, [researcher.id]).all())
-    neighbours = most_similar(own, Claims(study.id), study.researchers.count())
+    neighbours = similar_researchers(researcher, own)
     people = study.researchers.in_bulk([neighbour.researcher for neighbour in neighbours])
     context |= {
         "researcher": researcher,
         "approved": [claim for claim in own if claim.approved],
         "generated": [claim for claim in own if not claim.approved],
-        "neighbours": [(people[key], shared) for key, shared in neighbours if key in people],
+        "neighbours": [(people[key], shared) for key, shared, _ in neighbours if key in people],
     }
     return render(request, "search/similar.html", context)

@@ -8,6 +8,8 @@ from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from expertise.errors import Refusal
@@ -23,14 +25,21 @@ View = Callable[..., HttpResponse]
 
 
 def public_view(fail: Callable[[HttpRequest, int, str], HttpResponse]) -> Callable[[View], View]:
-    """Gives a view the directory that the URL names, if it is on. `fail` words an error with a status."""
+    """Gives a view the directory that the URL names, if it is on, in the visitor's language.
+
+    `fail` makes the reply for an error's status and message.
+    """
 
     def decorate(view: View) -> View:
         @require_safe
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+            with translation.override(translation.get_language_from_request(request)):
+                return answer(request, slug, **arguments)
+
+        def answer(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
             if wait := math.ceil(take(_client_key(request), REQUESTS_PER_MINUTE, 60)):
-                response = fail(request, 429, f"Too many requests. Try again in {wait} seconds.")
+                response = fail(request, 429, _("Too many requests. Try again in a minute."))
                 response["Retry-After"] = wait
                 return response
             try:
@@ -38,7 +47,7 @@ def public_view(fail: Callable[[HttpRequest, int, str], HttpResponse]) -> Callab
                     raise Http404
                 return view(request, Directory(study), **arguments)
             except Http404:
-                return fail(request, 404, "There is nothing at this address.")
+                return fail(request, 404, _("There is nothing at this address."))
             except Refusal as refusal:
                 return fail(request, 400, str(refusal))
 

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from expertise.models.records import Authorship, Publication, Researcher
-from judging.models.generations import Generation, Profile, Ranking
+from judging.models.generations import Generation, Profile
 from judging.models.invitations import Invitation
 from judging.models.pools import Judgment, PooledTag
 from judging.pooling import PoolDraft, freeze_pools, store_pools
@@ -33,8 +33,9 @@ def give_tags(researcher, tags):
     generation = Generation.objects.create(study=researcher.study, finished_at=timezone.now())
     ids = [tag_id(text) for text in tags]
     shown = {tag: [text, "", []] for tag, text in zip(ids, tags, strict=True)}
-    profile = Profile.objects.create(generation=generation, researcher=researcher, tags=shown)
-    Ranking.objects.create(profile=profile, recommender="tf-title", tags=ids, scores=[1.0] * len(ids))
+    profile = Profile.objects.create(
+        generation=generation, researcher=researcher, tags=shown, topics=[[tag, 1.0] for tag in ids]
+    )
     store_pools([PoolDraft(researcher.id, profile.id, list(zip(ids, tags, strict=True)))])
 
 

@@ -1,7 +1,3 @@
-from datetime import timedelta
-
-from django.utils import timezone
-
 from expertise.jobs.planning import add_stage, create_job
 from expertise.models.records import Publication
 from expertise.signals import ticked
@@ -52,10 +48,10 @@ def test_only_those_who_changed_are_indexed_again(study, faculty):
     assert others <= set(Heading.objects.values_list("id", flat=True))
 
 
-def test_a_change_that_left_no_trace_is_found_in_time(study, faculty):
+def test_a_change_that_left_no_trace_is_found_the_next_day(study, faculty):
     update_index(study)
     Publication.objects.filter(title="Zebra migration").update(title="Gnu migration")
-    Index.objects.update(swept_at=timezone.now() - timedelta(days=1))
+    Index.objects.update(hints="2020-01-01")
     update_index(study)
     assert count(study, "gnu") == 1
 

@@ -27,14 +27,14 @@ def test_phrases_come_first_then_titles_then_abstracts_and_the_newer_among_equal
 
 
 def test_a_shared_publication_is_one_hit_found_by_either_author_s_keywords(study):
-    shared = Publication.objects.create(study=study, title="Coffee", venue="Catena", year=2019, doi="10.1/a<b>")
+    shared = Publication.objects.create(study=study, title="Coffee", venue="Catena", year=2019)
     ana, bia = add_researcher(study, "Ana Reis", [shared]), add_researcher(study, "Bia Melo", [shared])
     bia.authorships.update(keywords=["shade trees"])
     assert find(study, "coffee").total == 1
     [hit] = find(study, "shade").hits
     assert hit.authors == [(ana.id, "Ana Reis"), (bia.id, "Bia Melo")]
     assert (hit.reason, hit.snippet, hit.line) == ("Matches in keywords.", "<mark>shade</mark> trees", "2019 · Catena")
-    assert hit.entry["url"] == "https://doi.org/10.1/a%3Cb%3E"
+    assert hit.entry["url"] == f"/studies/soil/publications/{shared.id}/"
 
 
 def test_a_phrase_does_not_span_two_fields(study):
