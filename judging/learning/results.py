@@ -32,7 +32,11 @@ def describe_results(results: Results) -> Findings:
         "respondents": respondents,
         "baseline": baseline,
         "learners": {
-            c.first: {"nDCG@10": float(results.learners[c.first].mean()), "p": c.corrected_p, "gains": _gains(c)}
+            c.first: {
+                "nDCG@10": float(results.learners[c.first].mean()),
+                "p": c.corrected_p,
+                "gains": c.winner == c.first,
+            }
             for c in against
         },
         "recommenders": {
@@ -44,17 +48,13 @@ def describe_results(results: Results) -> Findings:
     return findings
 
 
-def _gains(comparison: Comparison) -> bool:
-    return comparison.significant and (comparison.difference.mean or 0) > 0
-
-
 def _learners(results: Results, baseline: str, against: list[Comparison]) -> Section:
     named = {LEARNERS[name]: values for name, values in results.learners.items()}
     among, level = compare(named), float(results.alone[baseline].mean())
     n = len(results.alone[baseline])
     _, verdict = judge(named, among)
     if n >= ENOUGH:
-        better = [LEARNERS[c.first] for c in against if _gains(c)]
+        better = [LEARNERS[c.first] for c in against if c.winner == c.first]
         who = "Every learner beats" if len(better) == len(named) else f"{listing(better) or 'No learner'} beat"
         verdict = f"{who}{'s' * (len(better) < 2)} {baseline}, the best single recommender, significantly. {verdict}"
     rows = [

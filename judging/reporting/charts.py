@@ -7,8 +7,9 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from judging.reporting.exhibits import Exhibit, one_line
+from recommenders.names import THESIS
 
-WIDTH, RIGHT, LABELS, ROW, MAX_ROWS = 520, 504, 150, 28, 16
+WIDTH, RIGHT, LABELS, ROW = 520, 500, 150, 28
 # From Okabe and Ito's palette for colour-blind readers, those that show on both white and black.
 COLOURS = ("#2383c4", "#d55e00", "#009e73", "currentColor", "#cc79a7", "#e69f00")
 DASHES = ("none", "7 3", "2 3")
@@ -28,6 +29,8 @@ class Series(NamedTuple):
     label: str
     values: list[float | None]
     margins: list[float]
+    number: int
+    colour: str
 
 
 Drawing = tuple[list[str], float]
@@ -35,7 +38,7 @@ Drawing = tuple[list[str], float]
 
 
 def as_svg(exhibit: Exhibit, *, standalone: bool = False) -> str:
-    draw = {"lines": _lines, "dots": _dots, "shares": _shares, "intervals": _intervals}[exhibit.chart]
+    draw = {"lines": _lines, "dots": _dots, "shares": _shares, "intervals": _intervals, "wins": _wins}[exhibit.chart]
     elements, height = draw(exhibit, _series(exhibit))
     if exhibit.simulated:
         height += 20
@@ -50,17 +53,20 @@ def as_svg(exhibit: Exhibit, *, standalone: bool = False) -> str:
 
 
 def _series(exhibit: Exhibit) -> list[Series]:
+    """The thesis's nine come in threes that share a source, and so a colour."""
+    drawn = [(n, label) for n, (label, kind) in enumerate(exhibit.columns) if kind in ("estimate", "percent", "score")]
+    nine = tuple(label for _, label in drawn[:9]) == THESIS
     found = []
-    for place, (label, kind) in enumerate(exhibit.columns):
-        if kind in ("estimate", "percent", "score"):
-            cells = [row[place] if isinstance(row[place], list | tuple) else (0, row[place], 0) for row in exhibit.rows]
-            found.append(Series(label, [cell[1] for cell in cells], [cell[2] or 0 for cell in cells]))
+    for number, (place, label) in enumerate(drawn):
+        cells = [row[place] if isinstance(row[place], list | tuple) else (0, row[place], 0) for row in exhibit.rows]
+        colour = COLOURS[(max(number // 3, number - 6) if nine else number) % len(COLOURS)]
+        found.append(Series(label, [cell[1] for cell in cells], [cell[2] or 0 for cell in cells], number, colour))
     return found
 
 
 def _lines(exhibit: Exhibit, series: list[Series]) -> Drawing:
     left, top, bottom, count = 62, 12, 262, len(exhibit.rows)
-    ticks, y = _scale([0, *(value for each in series for value in each.values)], bottom, top)
+    ticks, y = _scale([value for each in series for value in each.values], bottom, top)
     xs = [left + 8 + (RIGHT - left - 16) * place / max(1, count - 1) for place in range(count)]
     elements = [_text(-(top + bottom) / 2, 13, exhibit.axis, "middle", transform="rotate(-90)")]
     for tick in ticks:
@@ -69,25 +75,43 @@ def _lines(exhibit: Exhibit, series: list[Series]) -> Drawing:
         if count <= 12 or place == 0 or (place + 1) % 10 == 0:
             elements.append(_text(xs[place], bottom + 19, row[0], "middle"))
     elements.append(_text((left + RIGHT) / 2, bottom + 39, exhibit.columns[0].label, "middle"))
-    for number, each in enumerate(series):
+    for each in series:
         points = [(x, y(value)) for x, value in zip(xs, each.values, strict=True) if value is not None]
-        marked = points if count <= 12 else points[number % 10 :: 10]
-        elements += [_stroke(number, points), *(_marker(number, *point) for point in marked)]
+        marked = points if count <= 12 else points[each.number % 10 :: 10]
+        elements += [_stroke(each, points), *(_marker(each, *point) for point in marked)]
     return _with_legend(
-        elements, bottom + 52, series, lambda n, x, y: _stroke(n, [(x, y), (x + 32, y)]) + _marker(n, x + 16, y)
+        elements,
+        bottom + 52,
+        series,
+        lambda each, x, y: _stroke(each, [(x, y), (x + 32, y)]) + _marker(each, x + 16, y),
     )
 
 
 def _dots(exhibit: Exhibit, series: list[Series]) -> Drawing:
     pitch = ROW + 12
-    elements, x, bottom = _rows(
-        exhibit, [value for each in series for value in each.values[:MAX_ROWS]], pitch, MAX_ROWS
-    )
-    for number, each in enumerate(series):
-        for place, value in enumerate(each.values[:MAX_ROWS]):
+    elements, x, bottom = _rows(exhibit, [value for each in series for value in each.values], pitch)
+    for each in series:
+        for place, value in enumerate(each.values):
             if value is not None:
-                elements.append(_marker(number, x(value), pitch * (place + 0.5) + (number % 3 - 1) * 9))
-    return _with_legend(elements, bottom, series, lambda number, x, y: _marker(number, x + 24, y))
+                elements.append(_marker(each, x(value), pitch * (place + 0.5) + (each.number % 3 - 1) * 9))
+    return _with_legend(elements, bottom, series, lambda each, x, y: _marker(each, x + 24, y))
+
+
+def _wins(exhibit: Exhibit, series: list[Series]) -> Drawing:
+    """A square for each pair in a table of paired tests, filled where the row beats the column."""
+    names = list(dict.fromkeys(name for row in exhibit.rows for name in row[:2]))
+    side, left = min(ROW, (RIGHT - LABELS - 28) / len(names)), LABELS + 28
+    elements = []
+    for place, name in enumerate(names):
+        elements.append(_text(left - 6, 22 + ROW * (place + 0.5) + 5, f"{_shorten(name, 18)}  {place + 1}", "end"))
+        elements.append(_text(left + side * (place + 0.5), 15, place + 1, "middle"))
+    for (first, second, *_), winner in zip(exhibit.rows, exhibit.winners, strict=True):
+        for row, column in ((first, second), (second, first)):
+            x, y = left + side * names.index(column), 22 + ROW * names.index(row)
+            elements.append(_box(x + 1, y + 1, side - 2, ROW - 2, COLOURS[0] if winner == row else "none"))
+    bottom = 22 + ROW * len(names)
+    elements += [_box(22, bottom + 14, 16, 14, COLOURS[0]), _text(44, bottom + 26, exhibit.axis)]
+    return elements, bottom + 36
 
 
 def _intervals(exhibit: Exhibit, series: list[Series]) -> Drawing:
@@ -101,7 +125,7 @@ def _intervals(exhibit: Exhibit, series: list[Series]) -> Drawing:
     for place, low, value, high in spans:
         y = ROW * (place + 0.5)
         whisker = f"M{x(low):.1f} {y - 5}v10m0-5H{x(high):.1f}m0-5v10"
-        elements += [_tag("path", d=whisker, stroke=COLOURS[0], stroke_width=1.6), _marker(0, x(value), y)]
+        elements += [_tag("path", d=whisker, stroke=COLOURS[0], stroke_width=1.6), _marker(series[0], x(value), y)]
     if reference is None:
         return elements, bottom
     dashed = {"stroke": "currentColor", "stroke_dasharray": "4 3"}
@@ -111,28 +135,29 @@ def _intervals(exhibit: Exhibit, series: list[Series]) -> Drawing:
 
 
 def _shares(exhibit: Exhibit, series: list[Series]) -> Drawing:
-    elements, x, bottom = _rows(exhibit, [0, 1], ROW, MAX_ROWS)
-    for place, shares in enumerate(zip(*(each.values[:MAX_ROWS] for each in series), strict=True)):
+    elements, x, bottom = _rows(exhibit, [0, 1], ROW)
+    for place, shares in enumerate(zip(*(each.values for each in series), strict=True)):
         edges = list(accumulate((share or 0 for share in shares), initial=0.0))
         for (fill, ink), start, end in zip(SHADES, edges, edges[1:], strict=False):
             elements.append(_box(x(start), ROW * place + 3, x(end) - x(start), ROW - 6, fill))
             if end - start >= 0.075:
                 middle = x((start + end) / 2)
                 elements.append(_text(middle, ROW * place + 19, f"{(end - start) * 100:.0f}", "middle", fill=ink))
-    return _with_legend(elements, bottom, series, lambda number, x, y: _box(x + 16, y - 7, 16, 14, SHADES[number][0]))
+    return _with_legend(
+        elements, bottom, series, lambda each, x, y: _box(x + 16, y - 7, 16, 14, SHADES[each.number][0])
+    )
 
 
 def _rows(
-    exhibit: Exhibit, values: Sequence[float | None], pitch: int, most: int | None = None
+    exhibit: Exhibit, values: Sequence[float | None], pitch: int
 ) -> tuple[list[str], Callable[[float], float], float]:
     """The frame of a chart with a named row for each of the table's and a horizontal scale."""
     ticks, x = _scale(values, LABELS + 8, RIGHT - 6)
-    rows = exhibit.rows[:most]
-    bottom = pitch * len(rows)
+    bottom = pitch * len(exhibit.rows)
     elements = [_text((LABELS + RIGHT) / 2, bottom + 39, exhibit.axis, "middle")]
     for tick in ticks:
         elements += [_rule(x(tick), 0, x(tick), bottom), _text(x(tick), bottom + 19, _tick(exhibit, tick), "middle")]
-    for place, row in enumerate(rows):
+    for place, row in enumerate(exhibit.rows):
         elements.append(_text(LABELS, pitch * (place + 0.5) + 5, _shorten(row[0], 19), "end"))
         if exhibit.chart == "dots":
             elements.append(_rule(LABELS + 8, pitch * (place + 1), RIGHT - 6, pitch * (place + 1)))
@@ -157,32 +182,25 @@ def _tick(exhibit: Exhibit, value: float) -> str:
 
 
 def _with_legend(
-    elements: list[str], top: float, series: list[Series], key: Callable[[int, float, float], str]
+    elements: list[str], top: float, series: list[Series], key: Callable[[Series, float, float], str]
 ) -> Drawing:
     across = 2 if len(series) == 4 or max(len(each.label) for each in series) > 16 else 3
     for number, each in enumerate(series):
         x, y = 6 + WIDTH // across * (number % across), top + 10 + 21 * (number // across)
-        elements += [key(number, x, y), _text(x + 38, y + 5, _shorten(each.label, 28))]
+        elements += [key(each, x, y), _text(x + 38, y + 5, _shorten(each.label, 28))]
     return elements, top + 4 + 21 * math.ceil(len(series) / across)
 
 
-def _colour(number: int) -> str:
-    """The thesis's nine come in threes that share a source, and so a colour."""
-    return COLOURS[(number // 3 if number < 9 else number - 6) % len(COLOURS)]
-
-
-def _stroke(number: int, points: Sequence[tuple[float, float]]) -> str:
+def _stroke(series: Series, points: Sequence[tuple[float, float]]) -> str:
     path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    dash = DASHES[number % 3]
-    return _tag("polyline", points=path, fill="none", stroke=_colour(number), stroke_width=1.8, stroke_dasharray=dash)
+    dash = DASHES[series.number % 3]
+    return _tag("polyline", points=path, fill="none", stroke=series.colour, stroke_width=1.8, stroke_dasharray=dash)
 
 
-def _marker(number: int, x: float, y: float) -> str:
-    shape = SHAPES[number % 3 + 3 * (number // 9 % 2)]
-    colour, opacity = _colour(number), (1, 0, 0.4)[number // 3 % 3]
-    return _tag(
-        "path", d=f"M{x:.1f} {y:.1f}{shape}", fill=colour, fill_opacity=opacity, stroke=colour, stroke_width=1.4
-    )
+def _marker(series: Series, x: float, y: float) -> str:
+    number, colour = series.number, series.colour
+    path, opacity = f"M{x:.1f} {y:.1f}{SHAPES[number % 3 + 3 * (number // 9 % 2)]}", (1, 0, 0.4)[number // 3 % 3]
+    return _tag("path", d=path, fill=colour, fill_opacity=opacity, stroke=colour, stroke_width=1.4)
 
 
 def _box(x: float, y: float, width: float, height: float, fill: str) -> str:

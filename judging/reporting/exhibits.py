@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-Chart = Literal["", "lines", "dots", "shares", "intervals"]
+Chart = Literal["", "lines", "dots", "shares", "intervals", "wins"]
 Kind = Literal["text", "count", "mean", "score", "percent", "p", "estimate"]
 """How a column is written. An estimate's cell is `[n, mean, margin]`, and any cell may be None."""
 
@@ -26,6 +26,8 @@ class Exhibit:
     chart: Chart = ""
     axis: str = ""
     reference: tuple[str, float] | None = None
+    winners: Sequence[str | None] = ()
+    """For a table of paired tests: who, if anyone, won each row significantly."""
     folded: bool = False
     """Pages show the table only on request."""
     simulated: bool = False

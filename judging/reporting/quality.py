@@ -24,8 +24,7 @@ def judge(ndcg: Mapping[str, np.ndarray], comparisons: Sequence[Comparison]) -> 
     if len(ranked) == 1:
         return None, f"There is nothing to compare {ranked[0]} with."
     leaders = find_leaders(ranked, comparisons)
-    beaten = [c for c in comparisons if c.significant and leaders[:1] in ([c.first], [c.second])]
-    if len(leaders) == 1 and len(beaten) == len(ranked) - 1:
+    if len(leaders) == 1 and sum(c.winner == leaders[0] for c in comparisons) == len(ranked) - 1:
         best = found[leaders[0]]
         others = "every other" if len(ranked) == len(found) else "every other with enough respondents"
         return leaders[0], f"{leaders[0]} beats {others} significantly, with nDCG@10 {best.mean:.4f} (n = {best.n:,})."
@@ -69,6 +68,9 @@ def tabulate_tests(slug: str, tests: Mapping[str, Sequence[Comparison]]) -> Exhi
             [*pair[0][:2], pair[0].difference.n, *(cell for c in pair for cell in (c.difference, c.corrected_p))]
             for pair in zip(*tests.values(), strict=True)
         ],
+        "wins" if tests["nDCG@10"] else "",
+        "The row beats the column significantly in nDCG@10",
+        winners=[each.winner for each in tests["nDCG@10"]],
         folded=True,
     )
 
@@ -101,7 +103,7 @@ def measure_robustness(analysis: Analysis) -> Section:
             for label, members in groups.items()
             if members.any()
         ]
-        few = sum(members.sum() < ENOUGH for members in groups.values() if members.any())
+        few = sum(0 < members.sum() < ENOUGH for members in groups.values())
         note = (
             f"Groups with fewer than {ENOUGH} respondents: {few} of {len(rows)}. The table gives n and the intervals."
         )

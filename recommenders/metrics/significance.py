@@ -33,6 +33,10 @@ class Comparison(NamedTuple):
     def significant(self) -> bool:
         return self.difference.n >= ENOUGH and self.corrected_p < ALPHA
 
+    @property
+    def winner(self) -> str | None:
+        return (self.first if (self.difference.mean or 0) > 0 else self.second) if self.significant else None
+
 
 def estimate(values: np.ndarray) -> Estimate:
     values = values[~np.isnan(values)]
@@ -72,5 +76,5 @@ def compare(values: Mapping[str, np.ndarray], pairs: Sequence[tuple[str, str]] |
 
 def find_leaders(names: Sequence[str], comparisons: Sequence[Comparison]) -> list[str]:
     """Those that no other beats significantly."""
-    beaten = {c.second if (c.difference.mean or 0) > 0 else c.first for c in comparisons if c.significant}
+    beaten = {c.second if c.winner == c.first else c.first for c in comparisons if c.winner}
     return [name for name in names if name not in beaten]

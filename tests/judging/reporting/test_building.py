@@ -1,10 +1,12 @@
 from math import log2
+from xml.etree import ElementTree
 
 import pytest
 
 from expertise.models.records import Authorship
 from judging.models.pools import Pool
 from judging.reporting.building import build_report
+from judging.reporting.charts import as_svg
 from judging.simulating import simulate_judgments
 from tests.judged_studies import (
     NAMES,
@@ -75,6 +77,16 @@ def test_figures_equal_trec_eval_on_our_own_exports(study, tmp_path):
         assert trec_eval(tmp_path / "qrels", tmp_path / "run") == {
             m: f"{ours[m]:.4f}" for m in ("nDCG@10", "P@10", "MAP")
         }
+
+
+def test_the_tests_chart_marks_who_beats_whom(study):
+    for number in range(30):
+        rankings = {"tf-title": ["clay"], "cov-title": ["soil"], "tf-keywords": ["clay"]}
+        add_respondent(study, f"r{number}", rankings, {"soil": 4, "clay": 2})
+    tests = build_report(study).exhibits["tests"]
+    assert tests.winners == ["cov-title", None, "cov-title"]
+    squares = ElementTree.fromstring(as_svg(tests)).findall("{*}rect")[:6]
+    assert [square.get("y") for square in squares if square.get("fill") != "none"] == ["51", "51"]
 
 
 def test_equal_recommenders_have_no_winner_however_many_respond(study):

@@ -16,7 +16,7 @@ def test_every_link_to_a_file_gives_one(study, console):
     assert {"whole.html", "ndcg.svg", "tests.csv", "pool-bias.tex"} <= {link.split("/")[-1] for link in links}
     for link in links:
         assert console.get(link).headers["Content-Disposition"].startswith('attachment; filename="soil-')
-    for missing in ("report/tests.svg", "report/ndcg.pdf", "report/nothing.csv", "learning/learners.csv"):
+    for missing in ("report/researchers.svg", "report/ndcg.pdf", "report/nothing.csv", "learning/learners.csv"):
         assert console.get(f"/studies/soil/{missing}").status_code == 404
 
 
@@ -61,7 +61,7 @@ def test_the_html_file_needs_nothing_else(study, page, tmp_path):
     page.on("request", lambda request: fetched.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
     assert fetched == [page.url]
-    assert page.locator("svg").count() == 10
+    assert page.locator("svg").count() == 11
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV : Researchers by area").click()
     assert download.value.path().read_text().splitlines()[-1].startswith("All,3,3,3,1.0,")
