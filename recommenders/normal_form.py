@@ -10,6 +10,8 @@ own hashes, so the keys of millions of n-grams are computed on arrays without ev
 
 import re
 import unicodedata
+from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from recommenders.text.plurals import singular
@@ -47,7 +49,7 @@ class Form(NamedTuple):
 
 def clean(text: str) -> str:
     """One encoding for text that looks the same: composed accents, no ligatures, nothing invisible."""
-    if text.isascii():
+    if text.isascii() or (text := text.replace("…", "...")).replace("’", "").isascii():
         return text
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).replace("´", "’")).replace("\u2010", "-")
 
@@ -62,12 +64,12 @@ def normal_words(text: str) -> list[str]:
 
 
 def form(text: str) -> Form:
-    parts = normal_words(text) or text.split()
+    plain_word = text.isascii() and text.isalpha()
+    parts = [singular(text.lower())] if plain_word else normal_words(text) or text.split()
     exact = "".join(parts)
-    loose = without_accents("".join(_IN_PHRASES.get(part, part) for part in parts))
+    loose = without_accents("".join([_IN_PHRASES.get(part, part) for part in parts]))
     hashed = _hash(loose)
-    shift = pow(_BASE, len(loose), _MODULUS)
-    return Form(hashed if exact == loose else _hash(exact), hashed, shift, len(parts), len(exact))
+    return Form(hashed if exact == loose else _hash(exact), hashed, _powers(len(loose))[0], len(parts), len(exact))
 
 
 def tag_id(text: str) -> str:
@@ -84,7 +86,9 @@ def key_of_id(identifier: str) -> int:
 
 
 def _hash(text: str) -> int:
-    value = 0
-    for character in text:
-        value = (value + ord(character)) * _BASE % _MODULUS
-    return value
+    return sum(map(mul, map(ord, text), _powers(len(text)))) % _MODULUS
+
+
+@lru_cache(maxsize=256)
+def _powers(length: int) -> list[int]:
+    return [pow(_BASE, exponent, _MODULUS) for exponent in range(length, -1, -1)]

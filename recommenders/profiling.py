@@ -9,6 +9,7 @@ import numpy as np
 from recommenders import statistics
 from recommenders.fusion.network import Network, shipped_network
 from recommenders.fusion.ranking import Topics
+from recommenders.fusion.usage import weigh_grammar
 from recommenders.fusion.verdicts import Verdicts
 from recommenders.names import BUILT_IN, PERITO, SOURCES
 from recommenders.normal_form import id_of_key
@@ -58,12 +59,13 @@ class Profiler:
         settings = self.settings
         candidates = Candidates(analysis, settings.malformed_patterns)
         topics = Topics(candidates, self.study["usage"], settings.network, self.verdicts, judge, self.depth)
-        allowed, patterns = candidates.well_formed.copy(), {}
+        vouched, unfinished = weigh_grammar(candidates, self.study["usage"])
+        allowed, patterns = candidates.well_formed & ~unfinished, {}
         rankings = self._rank(candidates, topics, allowed)
         for _ in range(_CHECKS if set(settings.pipelines) & set(analysis.languages) else 0):
             ranked = {name: tags.tolist() for name, (tags, _) in rankings.items()}
             reach = pool(ranked, settings.pool_size, depth=settings.depth)
-            doubtful = np.array([tag for tag in reach if not candidates.attested[tag]], dtype=np.intp)
+            doubtful = np.array([tag for tag in reach if not vouched[tag]], dtype=np.intp)
             checked = check_patterns(candidates, doubtful, settings.pipelines)
             patterns |= {tag: pattern_name(*pattern) for tag, pattern in checked.items()}
             malformed = [

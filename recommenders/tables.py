@@ -17,18 +17,21 @@ class Table(NamedTuple):
     def total(self) -> int:
         return int(self.counts[0, 0]) if len(self.keys) and self.keys[0] == TOTAL else 0
 
-    def look_up(self, keys: np.ndarray) -> np.ndarray:
+    def look_up(self, keys: np.ndarray, columns: list[int] | slice = slice(None)) -> np.ndarray:
         """A row for each of these keys: zeros for one that is not here."""
         if not len(self.keys):
-            return np.zeros((len(keys), self.counts.shape[1]), dtype=np.int64)
+            return np.zeros((len(keys), self.counts.shape[1]), dtype=np.int64)[:, columns]
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return self.counts[places].astype(np.int64) * (self.keys[places] == keys)[:, None]
+        rows = self.counts.take(places, axis=0)[:, columns].astype(np.int64)
+        rows[self.keys[places] != keys] = 0
+        return rows
 
     def select(self, rows: np.ndarray | slice) -> "Table":
         return Table(self.keys[rows], self.counts[rows])
 
     def sorted(self) -> "Table":
-        return self.select(np.argsort(self.keys))
+        order = np.argsort(self.keys)
+        return Table(self.keys[order], self.counts.take(order, axis=0))
 
     def split(self, shards: int) -> list["Table"]:
         """Pieces that hold the same ranges of keys, whatever the table."""

@@ -23,10 +23,15 @@ class Evidence(NamedTuple):
 def gather_evidence(
     candidates: Candidates, source: int, allowed: np.ndarray, idf: Callable[[np.ndarray], np.ndarray]
 ) -> Evidence:
-    """Ties in TF go to the tag that is more often a whole keyword, then a whole phrase, then to the longer tag."""
+    """Ties in TF go to the tag more often a whole keyword, then to the longer one, then to the commoner in the study.
+
+    A whole phrase counts as longer than any piece of one. What is still tied follows the order of the tags' ids.
+    """
     tags = np.flatnonzero(allowed & candidates.short_in(source))
     tf, weights = candidates.count(candidates.source == source)[tags], idf(candidates.keys[tags])
-    order = np.lexsort((-candidates.words[tags], -candidates.standing[tags], -candidates.as_keyword[tags], -tf))
+    length = candidates.words[tags] + 8 * (candidates.standing[tags] > 0)
+    merit = tf << 36 | np.minimum(candidates.as_keyword[tags], 4095) << 24 | length << 20
+    order = np.argsort((weights * 2**15).astype(np.int64) - merit, kind="stable")
     number = np.full(len(candidates), -1)
     number[tags[order]] = np.arange(len(tags))
     held = candidates.by_source[source]

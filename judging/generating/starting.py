@@ -28,10 +28,11 @@ def start_generation(study: Study, by: object = None, follow_up: bool = False) -
     return job
 
 
-def is_current(job: Job, follow_up: bool) -> bool:
-    """Whether a generation started now would be the same as this job's: same settings, and no import since."""
-    same = Generation.objects.filter(id=job.params["generation"], follow_up=follow_up, settings=_settings(job.study))
-    return same.exists() and not job.study.jobs.exclude(id=job.id).filter(ended_at__gt=job.created_at).exists()
+def is_outdated(generation: Generation) -> bool:
+    """Whether the study's settings or publications have changed since it began."""
+    study = generation.study
+    changes = study.jobs.filter(kind__in=("import", "enrichment"), ended_at__gt=generation.created_at)
+    return generation.settings != _settings(study) or changes.exists()
 
 
 def _settings(study: Study) -> dict:

@@ -10,10 +10,14 @@ from recommenders.normal_form import normal_words, without_accents
 # A word that a listed phrase accounts for nearly every use of adds nothing: "things" after "Internet of Things".
 ACCOUNTED_FOR = 0.8
 _ENDING = re.compile(
-    r"(?<=....)(?:(?:is)?(?:a|ac)?(?:tion|cao|cion)(?:al)?|ativ[aeo]|ical|ic[aos]?|ing|ment[o]?|ity|idad|i?al|e[rd]|ia|[aeoy])$"
+    r"""(?<=....)(?: (?:is)?a?(?:tion|cao|cion)(?:al)? | ativ[aeo] | ical | ic[aos]? | ing | mento? | (?:al)?ity
+        | (?:al)?idad | i?al | e[rd] | ia | [aeoy] )$""",
+    re.VERBOSE,
 )
+_DOUBLED = re.compile(r"([a-z])\1")
 _HUMP = re.compile(r"[A-Z][a-z]{2,}")
-_SPELLINGS = [("z", "s"), ("ph", "f"), ("th", "t"), ("our", "or"), ("tre", "ter")]
+_SPELLINGS = [("z", "s"), ("ph", "f"), ("th", "t"), ("our", "or"), ("tre", "ter"), ("pt", "t"), ("ct", "t")]
+LONG_STEM = 8
 
 
 class Phrase(NamedTuple):
@@ -62,10 +66,10 @@ def _study(word: str) -> _Word:
     humps = _HUMP.findall(word)
     if len(humps) > 1:
         abbreviates = " ".join(hump[:3].lower() for hump in humps)
+    elif word[1:] != word[1:].lower() or len(word) < 4:
+        abbreviates = without_accents(word.removesuffix("s").lower())
     else:
-        abbreviates = (
-            without_accents(word.removesuffix("s").lower()) if word[1:] != word[1:].lower() or len(word) < 4 else ""
-        )
+        abbreviates = ""
     return _Word(tuple(map(_stem, parts)), "".join(part[:1] for part in parts), abbreviates)
 
 
@@ -73,4 +77,6 @@ def _stem(word: str) -> str:
     """Coarse on purpose: it joins British and American spellings, and many English and Portuguese cognates."""
     for spelling, plain in _SPELLINGS:
         word = word.replace(spelling, plain)
-    return _ENDING.sub("", re.sub(r"([a-z])\1", r"\1", word), count=1)
+    stem = _ENDING.sub("", _DOUBLED.sub(r"\1", word), count=1)
+    # A long word is known by its start and its set of letters, which most slips of the keyboard leave alone.
+    return stem[:3] + "".join(sorted(set(stem))) if len(stem) >= LONG_STEM else stem

@@ -12,6 +12,7 @@ from recommenders.text.cue_words import ABSTRACT_NOUN
 from recommenders.text.word_classes import CC, IN, JJ, TAG_BITS, VBG, VBN
 
 RECENT_YEARS = 5
+SMALL_STUDY = 50
 _OWN_CUES = ("opens", "closes", "standing", "bare", "listed", "plural", "acronym")
 _SOURCES = {"title": TITLE, "abstract": ABSTRACT, "keyword": KEYWORDS, "venue": VENUE, "within_keyword": WITHIN_KEYWORD}
 _USER_CUES = COLUMN["occurrences"]
@@ -63,16 +64,16 @@ def _presentable(usage: Usage, study: Table, tags: np.ndarray, counts: np.ndarra
     """Leaves out pieces of longer phrases, and what only venues' names hold: places, sponsors and broken-off words."""
     own, cue = usage.counts[tags], dict(zip(CUES, counts.T, strict=True))
     whole = (cue["standing"] > 0.04 * cue["occurrences"]) | (own[:, COLUMN["keyword"]] > 0)
-    in_venues_only = own[:, COLUMN["venue"]] == own[:, COLUMN["occurrences"]]
-    in_prose = cue["standing"] - cue["standing_in_venue"]
-    known_topic = (in_prose > 3 * cue["named"]) & (in_prose > 0.004 * cue["standing_in_venue"])
+    single = usage.candidates.words[tags] == 1
+    outside_venues = own[:, COLUMN["occurrences"]] - own[:, COLUMN["venue"]]
+    from_venues = (own[:, COLUMN["venue"]] > 3 * outside_venues) & (own[:, COLUMN["keyword"]] == 0)
+    in_prose = cue["standing"] - cue["standing_in_venue"] - 2 * cue["named"]
+    known_topic = in_prose > np.where(single, 2 + 0.02 * cue["venue"], 0.9 + 0.003 * cue["venue"])
     # In a small study nobody else may have used it. A phrase that ends in one of the researcher's own nouns will do.
     head, _ = _head_and_modifier(usage.candidates, tags)
     own_noun = usage.counts[head, COLUMN["occurrences"]] > usage.counts[head, COLUMN["venue"]]
-    plausible = own_noun & (usage.candidates.words[tags] > 1) & (cue["named"] == 0) & (study.total < 50)
-    return whole & (
-        ~in_venues_only | ((known_topic | plausible) & (own[:, COLUMN["opens"]] + own[:, COLUMN["closes"]] > 0))
-    )
+    plausible = own_noun & ~single & (cue["named"] == 0) & (study.total < SMALL_STUDY)
+    return whole & (~from_venues | known_topic | plausible)
 
 
 def _promise(usage: Usage, tags: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """From a researcher's candidates to their topics, best first."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from recommenders.fusion.duplicates import Phrase, distinct_places
@@ -9,7 +11,7 @@ from recommenders.fusion.usage import Usage
 from recommenders.fusion.verdicts import Verdicts
 from recommenders.periods import weight_in_span
 from recommenders.tables import Table
-from recommenders.text.candidates import MOST_WORDS, Candidates
+from recommenders.text.candidates import Candidates
 from recommenders.text.word_classes import STOP
 from recommenders.thesis import Scored
 
@@ -55,14 +57,8 @@ class Topics:
         best[np.argsort(-weights, axis=0, kind="stable")[:TOPICS_PER_YEAR]] = True
         return best
 
-    def _phrases(self, tags: np.ndarray) -> list[Phrase]:
-        candidates, analysis = self.candidates, self.candidates.analysis
-        example = candidates.first[tags]
-        places = np.minimum(candidates.start[example, None] + np.arange(MOST_WORDS), len(analysis.tokens) - 1)
-        columns = (candidates.size[example], analysis.tokens[places], analysis.tags[places] < STOP)
-        return [
-            Phrase([analysis.words[token] for token in tokens[:size]], content[:size], occurrences)
-            for size, tokens, content, occurrences in zip(
-                *(column.tolist() for column in (*columns, candidates.occurrences[tags])), strict=True
-            )
-        ]
+    def _phrases(self, tags: np.ndarray) -> Iterator[Phrase]:
+        candidates = self.candidates
+        spans = candidates.spans(candidates.first[tags], candidates.analysis.tags < STOP)
+        for (words, content), occurrences in zip(spans, candidates.occurrences[tags].tolist(), strict=True):
+            yield Phrase(words, content, occurrences)

@@ -65,12 +65,26 @@ class Usage:
         return _sum_bits(self.marks, self.candidates.occurrences)
 
 
+def weigh_grammar(candidates: Candidates, study: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Per tag: whether its use shows it to be a noun phrase, and whether it shows it to be the start of one.
+
+    "Lightweight" and "Markov random" look like nouns to the rules, but hardly ever end a phrase.
+    """
+    doubtful = np.flatnonzero(candidates.well_formed & ~candidates.attested)
+    columns = [COLUMN[cue] for cue in ("occurrences", "closes", "bare", "keyword")]
+    occurrences, closes, bare, keyword = study.look_up(candidates.keys[doubtful], columns).T
+    vouched, unfinished = candidates.attested.copy(), np.zeros(len(candidates), dtype=bool)
+    vouched[doubtful] = bare + keyword >= 2 + 0.05 * occurrences
+    unfinished[doubtful] = (occurrences >= 20) & (closes < 0.1 * occurrences)
+    return vouched, unfinished
+
+
 def language_key(language: str) -> int:
     return form(f"language {language} 0").key
 
 
 def merge_usage(pieces: Sequence[Table], researchers: int) -> Table:
-    """Counts from marks. A phrase with too few users to tell anything, or that nobody has as a whole, is left out."""
+    """Counts from marks. A phrase with too few users to tell anything is left out."""
     keys, marks = join(pieces).sorted()
     if not len(keys):
         return Table(keys, np.zeros((0, len(CUES)), dtype=np.uint8))

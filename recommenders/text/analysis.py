@@ -1,18 +1,19 @@
 """Reading a researcher's texts once, into arrays that every later step works on."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
 from recommenders.packing import pack, pack_strings, unpack, unpack_strings
 from recommenders.records import Bibliography
-from recommenders.text.cue_words import OF_VENUES
+from recommenders.text.cue_words import NUMBER, OF_VENUES
 from recommenders.text.grammar import before, tag_in_context
 from recommenders.text.languages import choose_languages, stop_words
-from recommenders.text.word_classes import BREAK, IN, LANGUAGES, NN, STOP, TAG_BITS
+from recommenders.text.word_classes import BREAK, CD, IN, LANGUAGES, NN, STOP, TAG_BITS
 from recommenders.text.words import (
     CAPITAL,
     LOWER,
@@ -70,12 +71,17 @@ class Analysis:
         acronyms_count = (lower + capital >= upper)[text] & ~(before(shape == UPPER) & content)
         return np.where(shape == CAPITAL, capitals_count, acronyms_count | (shape != UPPER))
 
+    @cached_property
+    def _places(self) -> np.ndarray:
+        """Indexing converts any narrower type first."""
+        return self.tokens.astype(np.intp)
+
     def papers_with(self, source: int) -> np.ndarray:
         """The places of the publications that have this source."""
         return np.flatnonzero(np.bincount(self.papers[1:][self.sources[1:] == source]))
 
     def of_tokens(self, attribute: str) -> np.ndarray:
-        return self.vocabulary[attribute][self.tokens]
+        return np.ascontiguousarray(self.vocabulary[attribute])[self._places]
 
     def to_bytes(self) -> bytes:
         arrays = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "checked"}
@@ -128,8 +134,8 @@ def _encode(texts: list[list[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
     for text in texts:
         stream += text
         stream.append(END)
-    places = {word: place for place, word in enumerate(dict.fromkeys(stream))}
-    tokens = np.fromiter(map(places.__getitem__, stream), np.min_scalar_type(len(places)), len(stream))
+    places: dict[str, int] = defaultdict(count().__next__)
+    tokens = np.fromiter(map(places.__getitem__, stream), np.uint32, len(stream)).astype(np.min_scalar_type(len(places)))
     return list(places), tokens, np.array([len(text) + 1 for text in texts], dtype=np.int32)
 
 
@@ -138,11 +144,14 @@ def _tag(analysis: Analysis) -> np.ndarray:
     language_of = analysis.text_languages[analysis.text_of]
     source = analysis.sources[analysis.text_of]
     tags = by_language[language_of, analysis.tokens]
-    tags[(source == VENUE) & (analysis.of_tokens("cues") & OF_VENUES > 0)] = BREAK | STOP
+    cues, shape = analysis.of_tokens("cues"), analysis.of_tokens("shape")
+    tags[(source == VENUE) & (cues & OF_VENUES > 0)] = BREAK | STOP
+    counted = before((cues & NUMBER > 0) & (tags == CD | STOP)) & (tags & STOP == 0)
+    tags[counted & (analysis.of_tokens("length") <= 3) & (source != KEYWORDS)] = CD | STOP  # a unit: "170 GHz"
     return tag_in_context(
         tags,
         analysis.of_tokens("caseless"),
-        upper=analysis.of_tokens("shape") == UPPER,
+        upper=shape == UPPER,
         english=np.array([language == "en" for language in analysis.languages])[language_of],
         prose=source == ABSTRACT,
     )

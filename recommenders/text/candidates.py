@@ -1,6 +1,6 @@
 """A researcher's candidate tags: every n-gram that could be one, and where each occurs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,6 +59,16 @@ class Candidates:
         tags, papers = self.tag[occurrences], self.paper[occurrences]
         new = run_starts(tags * len(self.analysis.publications) + papers)
         return Holdings(tags[new], papers[new])
+
+    def spans(self, occurrences: np.ndarray, *columns: np.ndarray) -> Iterator[tuple[list, ...]]:
+        """For each of these occurrences: its words, and their items in each of some arrays over the tokens."""
+        analysis, sizes = self.analysis, self.size[occurrences]
+        ends = np.cumsum(sizes)
+        tokens = np.arange(sizes.sum()) + np.repeat(self.start[occurrences] - ends + sizes, sizes)
+        cuts = list(map(slice, (ends - sizes).tolist(), ends.tolist()))
+        words = list(map(analysis.words.__getitem__, analysis.tokens[tokens].tolist()))
+        lists = [words, *(column[tokens].tolist() for column in columns)]
+        return zip(*(map(items.__getitem__, cuts) for items in lists), strict=True)
 
     def short_in(self, source: int) -> np.ndarray:
         """Per tag: whether it is one of the thesis's candidates from this source."""

@@ -2,7 +2,7 @@
 
 import re
 
-PLURAL, ABSTRACT_NOUN, BEFORE_FIELD, AFTER_FIELD, OF_VENUES, COMMA, DOT = (1 << bit for bit in range(7))
+PLURAL, ABSTRACT_NOUN, BEFORE_FIELD, AFTER_FIELD, OF_VENUES, COMMA, DOT, NUMBER = (1 << bit for bit in range(8))
 
 _LISTED = {
     # "In the field of ...", and "the ... community"
@@ -21,7 +21,7 @@ _LISTED = {
         international int intl national annual biennial joint global world european asian asia pacific asia-pacific
         american british chinese australasian latin us society association institute institution academy university
         college school department faculty council federation endowment ieee acm ifip springer elsevier wiley plos bmc
-        nan null unknown
+        nan null unknown foundation centre center laboratory
         revista revistas congresso congreso simpósio simposio anais anales actas atas encontro encuentro seminário
         seminario conferência conferencia colóquio coloquio jornada jornadas semana reunião reunión fórum foro mostra
         salão feira escola caderno cadernos cuadernos boletim boletín jornal resumos memorias edição editora impresso
@@ -50,6 +50,8 @@ def cues_of(word: str) -> int:
         cues |= PLURAL
     if word.endswith(_ABSTRACT_ENDINGS):
         cues |= ABSTRACT_NOUN
+    if word[0].isdigit() and word[-1].isdigit():
+        cues |= NUMBER
     if word[0] in "ivxl" and _ROMAN_NUMBER.fullmatch(word):
         cues |= OF_VENUES
     return cues

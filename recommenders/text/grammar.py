@@ -37,6 +37,18 @@ def checksums(words: str) -> np.ndarray:
 ARTICLES = checksums("a an the")
 _SUBJECTS = checksums("we they it")
 _SELF_REFERENCES = checksums("paper article work study chapter thesis artigo trabalho estudo artículo trabajo estudio")
+# Nouns that are only part of a preposition: "por meio de", "in terms of".
+_PREPOSITIONAL = [
+    (checksums(first), checksums(second))
+    for first, second in [
+        ("por", "meio medio parte intermédio causa"),
+        ("com con", "base vistas ênfase foco enfoque relação énfasis respecto"),
+        ("in", "order terms addition particular contrast fact spite"),
+        ("with", "respect regard regards"),
+        ("by", "means"),
+        ("for", "example instance"),
+    ]
+]
 _ALSO_ACRONYMS = checksums("it us who can os")
 
 
@@ -57,6 +69,11 @@ def tag_in_context(
     acronym = upper & ~before(upper) & ~after(upper)
     tags[acronym & ((tags & STOP == 0) | np.isin(spelling, _ALSO_ACRONYMS))] = NN
     tags[prose & np.isin(spelling, _SELF_REFERENCES) & (before(tags) & TAG_BITS == DT)] = DT | STOP  # "this paper"
+
+    follows = np.flatnonzero(before(tags) & TAG_BITS == IN)
+    for first, second in _PREPOSITIONAL:
+        opened = follows[np.isin(spelling[follows - 1], first)]
+        tags[opened[np.isin(spelling[opened], second)]] = IN | STOP
 
     tag, content = tags & TAG_BITS, tags & STOP == 0
     previous, following = before(tag), after(tag)

@@ -37,7 +37,11 @@ _OTHERS = """
 
 def weigh_marker(word: str) -> list[int]:
     """What a lower-case word counts for toward each of `LANGUAGES`."""
-    marked, weight = _MARKED.get(word) or _MARKED_ENDINGS.get(word[-3:], ("", 0))
+    return _weights(*(_MARKED.get(word) or _MARKED_ENDINGS.get(word[-3:], ("", 0))))
+
+
+@cache
+def _weights(marked: str, weight: int) -> list[int]:
     return [weight * (language == marked) for language in LANGUAGES]
 
 

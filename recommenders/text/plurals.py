@@ -56,6 +56,7 @@ _RULES = [
 ]
 # Singulars that must meet the rules' results: typed without accents, or Portuguese where the plural is also Spanish.
 _SINGULAR_ENDINGS = {"cao": "ção", "çao": "ção", "cão": "ção", "cion": "ción", "dade": "dad"}
+_SINGULAR_SUFFIXES = tuple(_SINGULAR_ENDINGS)
 _SINGULAR_ENDING = re.compile(rf"(?<=...)({'|'.join(_SINGULAR_ENDINGS)})$|(?<=a)(cao)$")
 
 
@@ -64,8 +65,12 @@ def singular(word: str) -> str:
     if word in _KNOWN:
         return _KNOWN[word]
     if not word.endswith("s"):
+        if not word.endswith(_SINGULAR_SUFFIXES):
+            return word
         return _SINGULAR_ENDING.sub(lambda ending: _SINGULAR_ENDINGS[ending[0]], word)
     if len(word) > 3:
+        if word[-2] in "bdfghklmprtwy":  # No rule but the last could apply.
+            return word[:-1]
         for rule, ending in _RULES:
             if rule.search(word):
                 return rule.sub(ending, word, count=1)

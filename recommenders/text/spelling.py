@@ -1,23 +1,28 @@
 """The spelling in which a tag is shown: its commonest one, in the case that it has in running text."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from recommenders.normal_form import form
 from recommenders.tables import Table, run_starts
 from recommenders.text.analysis import Analysis
-from recommenders.text.candidates import MOST_WORDS, THESIS_WORDS, Candidates
+from recommenders.text.candidates import THESIS_WORDS, Candidates
 from recommenders.text.word_classes import STOP
 from recommenders.text.words import LOWER, MIXED, UPPER, shape_of
 
 LONGEST_ACRONYM = 4
+SURE_OF_CASE = 3  # natural occurrences
+# People capitalise common nouns more often than they write names in lower case.
+_BENEFIT_OF_DOUBT = np.array([2, 1, 1, 1])
 
 
 def count_cases(analysis: Analysis) -> Table:
-    """Per word: how often it is naturally in lower case, capitalised, and in upper case."""
+    """Per word: how often it is naturally in each of the four shapes."""
     words = analysis.vocabulary
     counts = np.bincount(analysis.tokens[analysis.natural_case], minlength=len(words))
-    seen = (counts > 0) & (words["shape"] != MIXED)
-    return Table(words["key"][seen], np.eye(3, dtype=np.uint32)[words["shape"][seen]] * counts[seen, None])
+    seen = counts > 0
+    return Table(words["key"][seen], np.eye(4, dtype=np.uint32)[words["shape"][seen]] * counts[seen, None])
 
 
 class Speller:
@@ -25,52 +30,55 @@ class Speller:
 
     def __init__(self, cases: Table) -> None:
         self.cases = cases
-        self._recased: dict[str, str | None] = {}
+        self._usual_case = lru_cache(maxsize=200_000)(self._find_usual_case)
 
     def spell(self, candidates: Candidates, tags: np.ndarray) -> tuple[list[str], np.ndarray]:
         """For each tag, its text and an occurrence that has that spelling."""
         analysis = candidates.analysis
-        natural = analysis.natural_case
-        examples = choose_examples(candidates, tags)
-        places = np.minimum(candidates.start[examples, None] + np.arange(MOST_WORDS), len(natural) - 1)
-        columns = (candidates.size[examples], analysis.tokens[places], natural[places], analysis.tags[places] >= STOP)
+        examples, votes = choose_examples(candidates, tags)
         texts = []
-        for size, tokens, own, stops in zip(*(column.tolist() for column in columns), strict=True):
-            words = [analysis.words[token] for token in tokens[:size]]
-            texts.append(" ".join(words if all(own[:size]) else self._recase(words, own[:size], stops[:size])))
+        spans = candidates.spans(examples, analysis.natural_case, analysis.tags >= STOP)
+        for (words, own, stops), attested in zip(spans, (votes >= SURE_OF_CASE).tolist(), strict=True):
+            text = " ".join(words)
+            texts.append(text if attested or text.islower() else " ".join(self._recase(words, own, stops)))
         return texts, examples
 
     def _recase(self, words: list[str], own: list[bool], stops: list[bool]) -> list[str]:
-        known = [
-            word if natural else word.lower() if stop and len(word) > 1 else self._usual_case(word)
+        usual = [
+            word.lower() if stop and len(word) > 1 else word if natural and word.isupper() else self._usual_case(word)
             for word, natural, stop in zip(words, own, stops, strict=True)
         ]
+        if all(word and word.islower() for word in usual):  # Capitals for emphasis, as in "Machine Learning".
+            return [word or "" for word in usual]
+        known = [word if natural else common for word, natural, common in zip(words, own, usual, strict=True)]
         # A capitalised word never seen in running text may be a name, so the author's capitals stay.
-        if any(usual is None and shape_of(word) != UPPER for word, usual in zip(words[1:], known[1:], strict=True)):
+        if any(common is None and shape_of(word) != UPPER for word, common in zip(words[1:], known[1:], strict=True)):
             return words
         return [
-            usual or (word.lower() if word.isupper() and len(word) > LONGEST_ACRONYM and word.isalpha() else word)
-            for word, usual in zip(words, known, strict=True)
+            common or (word.lower() if word.isupper() and len(word) > LONGEST_ACRONYM and word.isalpha() else word)
+            for word, common in zip(words, known, strict=True)
         ]
 
-    def _usual_case(self, word: str) -> str | None:
-        if word not in self._recased:
-            counts = self.cases.look_up(np.array([form(word).key], dtype=np.uint64))[0]
-            if shape_of(word) in (LOWER, MIXED) and "-" not in word:
-                self._recased[word] = word
-            elif len(word) == 1:
-                self._recased[word] = word.lower() if word in "AEOÀY" else word
-            elif counts.any() and ("-" not in word or counts.argmax() == LOWER):
-                self._recased[word] = (word.lower(), word.capitalize(), word.upper())[counts.argmax()]
-            elif "-" in word:
-                self._recased[word] = "-".join(self._usual_case(part) or part for part in word.split("-"))
-            else:
-                self._recased[word] = None
-        return self._recased[word]
+    def _find_usual_case(self, word: str) -> str | None:
+        shape = shape_of(word)
+        if shape == LOWER:
+            return word
+        if len(word) == 1:
+            return word.lower() if word in "AEOÀY" else word
+        counts = self.cases.look_up(np.array([form(word).key], dtype=np.uint64))[0]
+        commonest = (counts * _BENEFIT_OF_DOUBT).argmax()
+        if shape == MIXED and "-" not in word:
+            return word.lower() if counts[LOWER] > 5 * counts[MIXED] else word  # a slip, as in "EDucation"
+        if counts.any() and ("-" not in word or commonest == LOWER):
+            return (word.lower(), word.capitalize(), word.upper(), word)[commonest]
+        if "-" in word:
+            parts = [self._usual_case(part) for part in word.split("-")]
+            return None if None in parts else "-".join(map(str, parts))
+        return None
 
 
-def choose_examples(candidates: Candidates, tags: np.ndarray) -> np.ndarray:
-    """For each tag, a well-formed occurrence in its commonest wording and, within that, its commonest natural case."""
+def choose_examples(candidates: Candidates, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each tag, a well-formed occurrence in its commonest wording and natural case, and that case's votes."""
     wanted = np.zeros(len(candidates), dtype=bool)
     wanted[tags] = True
     among = np.flatnonzero(wanted[candidates.tag])
@@ -82,19 +90,16 @@ def choose_examples(candidates: Candidates, tags: np.ndarray) -> np.ndarray:
         wording = wording * np.uint64(0x100000001B3) + caseless[token]
         casing = casing * np.uint64(0x100000001B3) + candidates.analysis.tokens[token]
         own &= candidates.analysis.natural_case[token]
-    worst_first = (
-        -among,
-        _votes(casing, own),
-        own,
-        candidates.grammatical[among],
-        _votes(wording),
-        size <= THESIS_WORDS,
+    votes = _votes(casing, own)
+    merit = (
+        (size <= THESIS_WORDS) << 60 | _votes(wording) << 32 | candidates.grammatical[among] << 31 | own << 30 | votes
     )
-    order = np.lexsort((*worst_first, tag))[::-1]
-    best = order[run_starts(tag[order])][::-1]
-    return among[best][np.searchsorted(tag[best], tags)]
+    starts = run_starts(tag)
+    is_best = np.flatnonzero(merit == np.repeat(np.maximum.reduceat(merit, starts), np.diff(starts, append=len(tag))))
+    best = is_best[np.searchsorted(tag[is_best], tags)]
+    return among[best], votes[best]
 
 
 def _votes(spellings: np.ndarray, counted: np.ndarray | None = None) -> np.ndarray:
     _, which = np.unique(spellings, return_inverse=True)
-    return np.bincount(which, counted)[which]
+    return np.bincount(which, counted).astype(np.int64)[which]

@@ -39,7 +39,7 @@ def load_pipeline(language: str) -> "Language":
 def check_patterns(candidates: Candidates, tags: np.ndarray, languages: Collection[str]) -> dict[int, tuple[int, str]]:
     """The pattern and language of each of these tags that is in one of `languages`. The analysis remembers them."""
     analysis = candidates.analysis
-    examples = choose_examples(candidates, tags)
+    examples, _ = choose_examples(candidates, tags)
     found = {}
     for place, language in enumerate(analysis.languages):
         if language in languages:

@@ -5,6 +5,7 @@ part of speech, so English, Portuguese and Spanish have lists of their own. Tags
 """
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 TAGS = (".", "NN", "JJ", "VBG", "VBN", "VB", "RB", "CD", "IN", "TO", "CC", "DT", "PRP", "MD")
@@ -16,22 +17,29 @@ TAG_BITS = 0x0F
 
 class WordClasses(NamedTuple):
     listed: dict[str, int]
-    endings: list[tuple[re.Pattern[str], int]]
+    endings: dict[str, list[tuple[str, int, int]]]  # by last two letters: an ending, the shortest word, and the tag
 
     def tag(self, word: str) -> int:
         """The tag of a lower-case word. A compound is what its last part is, but is never a stop word."""
         if word in self.listed:
             return self.listed[word]
-        head, _, last = word.rpartition("-")
-        if head and last in self.listed and (tag := self.listed[last] & TAG_BITS) in (NN, JJ, VBN):
+        if "-" in word and (tag := self.listed.get(word.rpartition("-")[2], 0) & TAG_BITS) in (NN, JJ, VBN):
             return tag | SURE
-        return next((tag for ending, tag in self.endings if ending.search(word)), NN)
+        for ending, shortest, tag in self.endings.get(word[-2:], ()):
+            if len(word) >= shortest and word.endswith(ending):
+                return tag
+        return NN
 
 
-def _classes(stop: dict[int, str], content: dict[int, str], endings: dict[str, int]) -> WordClasses:
+def _classes(stop: dict[int, str], content: dict[int, str], endings: dict[int, tuple[int, str]]) -> WordClasses:
+    """Each tag's endings come after the fewest letters that must precede them."""
     listed = {word: tag | SURE for tag, words in content.items() for word in words.split()}
     listed |= {word: tag | SURE | STOP for tag, words in stop.items() for word in words.split()}
-    return WordClasses(listed, [(re.compile(ending), tag) for ending, tag in endings.items()])
+    by_letters = defaultdict(list)
+    for tag, (stem, suffixes) in endings.items():
+        for ending in suffixes.split():
+            by_letters[ending[-2:]].append((ending, stem + len(ending), tag))
+    return WordClasses(listed, dict(by_letters))
 
 
 def _conjugated(verbs: str, gerunds: bool) -> str:
@@ -103,12 +111,15 @@ ENGLISH = _classes(
             spring thing ring wing king offspring beijing portugal""",
     },
     endings={
-        r"...ly$": RB,
-        r"...ing$": VBG,
-        r"...ed$": VBN,
-        r"..(al|ic|ous|ive|[ai]ble|less|ful|ary|ular)$": JJ,
+        RB: (3, "ly"),
+        VBG: (3, "ing"),
+        VBN: (3, "ed"),
+        JJ: (2, "al ic ous ive able ible less ful ary ular"),
     },
 )
+
+_PARTICIPLES = "ado ada ados adas ido ida idos idas"
+_ADJECTIVES = "al ico ica icos icas ivo iva ivos ivas oso osa osos osas lar lares"
 
 PORTUGUESE = _classes(
     stop={
@@ -141,11 +152,11 @@ PORTUGUESE = _classes(
             arquivo arquivos cultivo nível portugal""",
     },
     endings={
-        r"...mente$": RB,
-        r"..[aei]ndo$": VBG,
-        r"..(ou|aram|eram|iram|amos|[aeiu]-se)$": VB,
-        r"...[ai]d[oa]s?$": VBN,
-        r"...(al|ais|ic[oa]s?|iv[oa]s?|os[oa]s?|vel|veis|eir[oa]s?|lar|lares)$": JJ,
+        RB: (3, "mente"),
+        VBG: (2, "ando endo indo"),
+        VB: (2, "ou aram eram iram amos a-se e-se i-se u-se"),
+        VBN: (3, _PARTICIPLES),
+        JJ: (3, f"{_ADJECTIVES} ais vel veis eiro eira eiros eiras"),
     },
 )
 
@@ -175,11 +186,11 @@ SPANISH = _classes(
             dispositivo dispositivos archivo archivos cultivo cultivos""",
     },
     endings={
-        r"...mente$": RB,
-        r"..(ando|iendo)$": VBG,
-        r"..(ó|aron|ieron|amos)$": VB,
-        r"...[ai]d[oa]s?$": VBN,
-        r"...(al|ales|ic[oa]s?|iv[oa]s?|os[oa]s?|bles?|lar|lares)$": JJ,
+        RB: (3, "mente"),
+        VBG: (2, "ando iendo"),
+        VB: (2, "ió ró zó có tó ló aron ieron amos"),
+        VBN: (3, _PARTICIPLES),
+        JJ: (3, f"{_ADJECTIVES} ales ble bles"),
     },
 )
 
