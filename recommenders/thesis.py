@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommenders.text.analysis import KEYWORDS
 from recommenders.text.candidates import Candidates, Holdings
 
 Scored = tuple[np.ndarray, np.ndarray]
@@ -23,15 +24,12 @@ class Evidence(NamedTuple):
 def gather_evidence(
     candidates: Candidates, source: int, allowed: np.ndarray, idf: Callable[[np.ndarray], np.ndarray]
 ) -> Evidence:
-    """Ties in TF go to the tag more often a whole keyword, then to the longer one, then to the commoner in the study.
-
-    A whole phrase counts as longer than any piece of one. What is still tied follows the order of the tags' ids.
-    """
+    """Ties in TF go to a phrase over a word, to a whole over a piece, to the commoner in the study, and then by id."""
     tags = np.flatnonzero(allowed & candidates.short_in(source))
     tf, weights = candidates.count(candidates.source == source)[tags], idf(candidates.keys[tags])
-    length = candidates.words[tags] + 8 * (candidates.standing[tags] > 0)
-    merit = tf << 36 | np.minimum(candidates.as_keyword[tags], 4095) << 24 | length << 20
-    order = np.argsort((weights * 2**15).astype(np.int64) - merit, kind="stable")
+    whole = (candidates.as_keyword if source == KEYWORDS else candidates.standing)[tags] > 0
+    merit = (4 * tf + 2 * (candidates.words[tags] > 1) + whole) << 24
+    order = np.argsort((weights * 2**16).astype(np.int64) - merit, kind="stable")
     number = np.full(len(candidates), -1)
     number[tags[order]] = np.arange(len(tags))
     held = candidates.by_source[source]

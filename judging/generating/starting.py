@@ -30,9 +30,12 @@ def start_generation(study: Study, by: object = None, follow_up: bool = False) -
 
 def is_outdated(generation: Generation) -> bool:
     """Whether the study's settings or publications have changed since it began."""
-    study = generation.study
-    changes = study.jobs.filter(kind__in=("import", "enrichment"), ended_at__gt=generation.created_at)
-    return generation.settings != _settings(study) or changes.exists()
+    study, since = generation.study, generation.created_at
+    return (
+        generation.settings != _settings(study)
+        or study.events.filter(at__gt=since, action__regex="^(Imported|Accepted|Settled)").exists()
+        or study.jobs.filter(kind="enrichment", ended_at__gt=since).exists()
+    )
 
 
 def _settings(study: Study) -> dict:

@@ -1,8 +1,10 @@
 """Tags that say one thing: "NLP" and its expansion, "topic models" and "topic modelling", "A and B" and "B and A"."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 from recommenders.normal_form import normal_words, without_accents
@@ -17,7 +19,7 @@ _ENDING = re.compile(
 _DOUBLED = re.compile(r"([a-z])\1")
 _HUMP = re.compile(r"[A-Z][a-z]{2,}")
 _SPELLINGS = [("z", "s"), ("ph", "f"), ("th", "t"), ("our", "or"), ("tre", "ter"), ("pt", "t"), ("ct", "t")]
-LONG_STEM = 8
+LONG_STEM = 6
 
 
 class Phrase(NamedTuple):
@@ -34,7 +36,7 @@ class _Word(NamedTuple):
 
 def distinct_places(phrases: Iterable[Phrase]) -> Iterator[int]:
     """The places of the phrases that do not repeat an earlier one."""
-    meanings: set[frozenset[str]] = set()
+    meanings: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)  # sorted stems, by their first letters
     expansions: set[str] = set()
     abbreviations: set[str] = set()
     uses_in_phrases: dict[str, int] = {}
@@ -42,7 +44,9 @@ def distinct_places(phrases: Iterable[Phrase]) -> Iterator[int]:
         words = [_study(word) for word in phrase.words]
         content = [word for word, counts in zip(words, phrase.content, strict=True) if counts] or words
         stems = [stem for word in content for stem in word.stems]
-        if (meaning := frozenset(stems)) in meanings:
+        meaning = sorted(set(stems))
+        similar = meanings[tuple([stem[:3] for stem in meaning])]
+        if any(all(map(_alike, meaning, other)) for other in similar):
             continue
         if len(stems) == 1:
             accounted_for = uses_in_phrases.get(stems[0], 0) >= ACCOUNTED_FOR * phrase.occurrences
@@ -56,7 +60,7 @@ def distinct_places(phrases: Iterable[Phrase]) -> Iterator[int]:
                 continue
             expansions |= short_forms
             uses_in_phrases |= {stem: max(uses_in_phrases.get(stem, 0), phrase.occurrences) for stem in stems}
-        meanings.add(meaning)
+        similar.append(meaning)
         yield place
 
 
@@ -77,6 +81,13 @@ def _stem(word: str) -> str:
     """Coarse on purpose: it joins British and American spellings, and many English and Portuguese cognates."""
     for spelling, plain in _SPELLINGS:
         word = word.replace(spelling, plain)
-    stem = _ENDING.sub("", _DOUBLED.sub(r"\1", word), count=1)
-    # A long word is known by its start and its set of letters, which most slips of the keyboard leave alone.
-    return stem[:3] + "".join(sorted(set(stem))) if len(stem) >= LONG_STEM else stem
+    return _ENDING.sub("", _DOUBLED.sub(r"\1", word), count=1)
+
+
+def _alike(one: str, other: str) -> bool:
+    """The same stem, or a long one with a letter dropped or two swapped."""
+    short, long = sorted((one, other), key=len)
+    if one == other or len(short) < LONG_STEM or not long.isalpha():
+        return one == other
+    at = len(commonprefix([short, long]))
+    return short[at:] in (long[at + 1 :], long[at : at + 2][::-1] + long[at + 2 :])

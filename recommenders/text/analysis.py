@@ -135,7 +135,9 @@ def _encode(texts: list[list[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
         stream += text
         stream.append(END)
     places: dict[str, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(places.__getitem__, stream), np.uint32, len(stream)).astype(np.min_scalar_type(len(places)))
+    tokens = np.fromiter(map(places.__getitem__, stream), np.uint32, len(stream)).astype(
+        np.min_scalar_type(len(places))
+    )
     return list(places), tokens, np.array([len(text) + 1 for text in texts], dtype=np.int32)
 
 

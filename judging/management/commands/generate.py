@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from expertise.commands import PeritoCommand
-from judging.generating.starting import is_current, start_generation
+from judging.generating.starting import is_outdated, start_generation
 from judging.models.generations import Profile
 
 MOST_LISTED = 20
@@ -19,11 +19,10 @@ class Command(PeritoCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = self.open_study(options["study"])
-        job = study.jobs.running().filter(kind="generation").first()
-        if job:
+        if job := study.jobs.running().filter(kind="generation").first():
             self.say("Resuming the generation that was already under way.")
-            self.wait_for(job)
-        if not job or not is_current(job, options["follow_up"]):
+            generation = study.generations.get(id=self.wait_for(job).params["generation"])
+        if not job or generation.follow_up != options["follow_up"] or is_outdated(generation):
             job = self.wait_for(start_generation(study, follow_up=options["follow_up"]))
         self.say(job.result["summary"])
         left_out = Profile.objects.filter(generation=job.params["generation"], researcher__pools=None)
