@@ -37,6 +37,14 @@ _REMINDERS = ("reminder_gap_days", "max_reminders")
 
 class StudySettings(forms.ModelForm[Study]):
     language = forms.ChoiceField(choices=settings.LANGUAGES, help_text="For those whose own language is not known.")
+    closes_on = forms.DateField(
+        label="Last day for ratings",
+        help_text="It lasts until the day has ended everywhere. Leave it empty to stay open.",
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        error_messages={"invalid": "Write the date as year-month-day, such as 2027-03-31."},
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
     reminder_gap_days = forms.IntegerField(
         label="Fewest days between two mails to one person", min_value=1, max_value=365
     )
@@ -59,7 +67,6 @@ class StudySettings(forms.ModelForm[Study]):
             "purpose": "Why you ask",
             "show_evidence": "Let researchers see the papers behind a tag",
             "public_directory": "Publish a directory of those who choose to be listed",
-            "closes_on": "Last day for ratings",
             "pool_size": "Tags in each pool",
             "depth": "Tags in each ranking",
         }
@@ -68,10 +75,9 @@ class StudySettings(forms.ModelForm[Study]):
             "purpose": "Shown as you write it, to every language. Leave it empty for a general sentence, translated.",
             "show_evidence": "It may sway a grade, so each look is recorded.",
             "public_directory": "Turn it on before you invite: researchers are asked only while it is on.",
-            "closes_on": "It lasts until the day has ended everywhere. Leave it empty to stay open.",
             "seed": "Fixes the order of each pool and the draw of a pilot.",
         }
-        widgets = {"purpose": forms.Textarea({"rows": 3}), "closes_on": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
+        widgets = {"purpose": forms.Textarea({"rows": 3})}
 
     def __init__(self, study: Study, data: Any = None) -> None:
         self.campaign = Campaign.of(study)

@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from expertise.jobs.running import finish_jobs, run_next_step
 from expertise.models.studies import Study
 from perito.runtime.postgres import Postgres
+from tests.mail_server import MailServer
 from tests.programs import Installation, require
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -71,6 +72,14 @@ def commands_use_the_test_database(monkeypatch):
     """Lets `call_command` run on the test's own database, with this process as its worker."""
     monkeypatch.setattr("perito.runtime.services.database", nullcontext)
     monkeypatch.setattr("perito.runtime.services.workers", lambda: nullcontext(run_steps))
+
+
+@pytest.fixture
+def smtp(settings):
+    with MailServer() as server:
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.DEFAULT_FROM_EMAIL = "Research Office <office@example.org>"
+        yield server
 
 
 @pytest.fixture

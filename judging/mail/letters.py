@@ -2,9 +2,10 @@
 
 import re
 from email import policy
+from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import formatdate, make_msgid
+from email.utils import formataddr, formatdate, make_msgid
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -76,10 +77,12 @@ def _write(study: Study, text: Text, language: str, name: str, link: str, unsubs
 
 def encode(letter: Letter, study: Study, to: Address) -> bytes:
     author, message = sender(), EmailMessage(POLICY)
-    message["From"], message["To"], message["Subject"] = author, to, letter.subject
+    message["Subject"] = letter.subject
     if not unmailable(study.contact, local_links=False):
         message["Reply-To"] = mailbox("", study.contact)
     plain_headers = {
+        "From": _named(author),
+        "To": _named(to),
         "Date": formatdate(usegmt=True),
         "Message-ID": make_msgid(domain=author.domain),
         "Content-Language": letter.language,
@@ -92,3 +95,11 @@ def encode(letter: Letter, study: Study, to: Address) -> bytes:
     for name, value in plain_headers.items():
         message.set_raw(name, value)
     return message.as_bytes()
+
+
+def _named(address: Address) -> str:
+    """Some versions of Python drop the quotes when they fold a long name, and its commas then part addresses."""
+    name = address.display_name
+    if name.isascii():
+        return formataddr((name, address.addr_spec))
+    return f"{Header(name, 'utf-8').encode()} <{address.addr_spec}>"
