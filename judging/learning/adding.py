@@ -66,7 +66,7 @@ def add_learned(study: Study, source: Study, learner: str, by: object, *, pooled
     grades = "simulated grades" if simulated else "grades"
     fields = {
         "name": name or next(each for n in count(1) if (each := f"{stem}-{n}".removesuffix("-1")) not in taken),
-        "origin": f"{LEARNERS[learner]}, from the {grades} of {trainers.count():,} in “{source.slug}”",
+        "origin": f"{LEARNERS[learner]}, from the {grades} of {trainers.count():,} in the study “{source.slug}”",
         "pooled": pooled,
         "model": trained.model,
         "features": experiment.features,

@@ -5,15 +5,6 @@ from django.db.models import Q
 from expertise.models.records import Researcher
 from expertise.models.studies import Study
 
-# Raise it when a report's content changes, so that stored ones are made again.
-LAYOUT = 1
-
-
-class ReportQuerySet(models.QuerySet["Report"]):
-    def current(self) -> "ReportQuerySet":
-        """Those that this release can show."""
-        return self.filter(fingerprint__startswith=f"{LAYOUT} ")
-
 
 class Report(models.Model):
     """The latest analysis of a study, kept so that pages need not wait for it. It can always be made again."""
@@ -22,8 +13,6 @@ class Report(models.Model):
     fingerprint = models.TextField(help_text="Of the data that it was made from.")
     content = models.JSONField()
     made_at = models.DateTimeField()
-
-    objects = ReportQuerySet.as_manager()
 
 
 class Experiment(models.Model):

@@ -51,7 +51,8 @@ class Analysis:
     def scores(self) -> dict[str, dict[str, np.ndarray]]:
         """By measure, then by recommender."""
         found = {name: score_run(self.qrels, run) for name, run in self.runs.items()}
-        return {m: {name: self.mask(name, self.qrels, found[name][m]) for name in found} for m in MEASURES}
+        scores = {m: {name: self.mask(name, self.qrels, found[name][m]) for name in found} for m in MEASURES}
+        return scores | {"Judged@10": {name: curve[:, 9] for name, curve in self.curves[1].items()}}
 
     def ndcg(self, recommender: str, qrels: Grades) -> np.ndarray:
         """nDCG@10 under other qrels."""

@@ -1,8 +1,10 @@
 """The stored report, and when it is made again."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
+from operator import eq
 from typing import NamedTuple
 
 from django.db import transaction
@@ -15,11 +17,16 @@ from expertise.jobs.planning import add_stage, create_job, repeatable
 from expertise.locks import lock_until_commit
 from expertise.models.jobs import Job, Step
 from expertise.models.studies import Study
-from judging.models.findings import LAYOUT, Report
+from judging.learning import training
+from judging.models.findings import Report
 from judging.models.pools import Judgment, Pool
 from judging.reporting.exhibits import Findings
 
 KIND = "report"
+LAYOUT = 2
+"""Raise it when a report's content changes, so that stored ones are made again."""
+HARMLESS = "^(exported|downloaded|started training)"
+"""Any other event in a study's log may have changed what the report says."""
 SMALL_STUDY = 200
 """With no more researchers than this, a page makes the report while the admin waits."""
 REST = timedelta(minutes=1)
@@ -32,26 +39,43 @@ class Standing(NamedTuple):
     job: Job | None
 
 
-def take_fingerprint(study: Study) -> str:
+def stored_report(study: Study) -> Report | None:
+    return Report.objects.filter(study=study, fingerprint__startswith=f"{LAYOUT} ").first()
+
+
+def _fingerprint(study: Study) -> Iterator[str]:
+    """Digests of what a report is made from: all but the grades, every study's grades, and this study's."""
     pools = Pool.objects.of(study)
-    facts = [
+    outline = [
         pools.aggregate(
-            *(Count("frozen_at"), Count("finished_at"), Max("id")),
+            *(Count("frozen_at"), Count("opened_at"), Count("finished_at"), Max("id")),
             flagged=Sum("id", filter=Pool.FLAGGED),
         ),
-        Judgment.objects.filter(pooled_tag__pool__researcher__study=study).aggregate(Sum("seq"), Sum("grade")),
         study.researchers.aggregate(Count("id"), Max("id")),
-        study.jobs.exclude(kind__in=[KIND, "training"]).aggregate(Max("ended_at")),
+        study.jobs.exclude(kind__in=[KIND, training.KIND]).aggregate(Max("ended_at")),
+        study.events.exclude(action__regex=HARMLESS).count(),
     ]
-    return f"{LAYOUT} {sha256(repr(facts).encode()).hexdigest()}"
+    yield _digest(outline)
+    for judgments in (Judgment.objects.all(), Judgment.objects.filter(pooled_tag__pool__researcher__study=study)):
+        yield _digest(judgments.aggregate(Sum("seq"), Sum("grade")))
+
+
+def _digest(facts: object) -> str:
+    return sha256(repr(facts).encode()).hexdigest()
+
+
+def _is_fresh(report: Report, study: Study) -> bool:
+    """The last digest takes a large join, and is needed only if a grade has changed in some study."""
+    same = map(eq, report.fingerprint.split()[1:], _fingerprint(study))
+    return next(same) and any(same)
 
 
 def refresh_report(study: Study) -> Report:
     """The report of the study as it is now."""
     while True:
-        fingerprint, begun = take_fingerprint(study), timezone.now()
-        if report := Report.objects.filter(study=study, fingerprint=fingerprint).first():
+        if (report := stored_report(study)) and _is_fresh(report, study):
             return report
+        fingerprint, begun = " ".join([str(LAYOUT), *_fingerprint(study)]), timezone.now()
         before = _subjects(study)
         # Pages import this module, and should not wait for SciPy until a report is really made.
         findings: Findings = import_string("judging.reporting.building.build_report")(study)
@@ -82,8 +106,7 @@ def find_report(study: Study, *, asked: bool = False) -> Standing:
     """What a page can show at once. If that is out of date, a worker is set to make it again."""
     if study.researchers.count() <= SMALL_STUDY:
         return Standing(refresh_report(study), False, None)
-    report = Report.objects.current().filter(study=study).first()
-    if report and report.fingerprint == take_fingerprint(study):
+    if (report := stored_report(study)) and _is_fresh(report, study):
         return Standing(report, False, None)
     job = study.jobs.filter(kind=KIND).order_by("id").last()
     resting = job and job.ended_at and timezone.now() - job.ended_at < REST and (report or job.state != Job.State.DONE)

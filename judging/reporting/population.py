@@ -56,7 +56,7 @@ def _by_area(analysis: Analysis, papers: Mapping[str, tuple[str, int]]) -> Exhib
     return Exhibit(
         "researchers",
         "Researchers by area",
-        "A researcher counts as invited once their link was mailed, exported or used. Tags are per respondent.",
+        "Invited means that the link was mailed, exported or used. The last two columns give tags per respondent.",
         [
             Column("Area"),
             *columns("count", ["Researchers", "Invited", "Respondents"]),

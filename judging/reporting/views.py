@@ -13,7 +13,7 @@ from expertise.studies import log_event
 from judging.models.findings import Experiment, Report
 from judging.reporting.documents import FORMATS, as_document, formats_of, lay_out
 from judging.reporting.exhibits import Findings
-from judging.reporting.keeping import Standing, find_report
+from judging.reporting.keeping import Standing, find_report, stored_report
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -32,7 +32,7 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view
 def report_file(request: HttpRequest, study: Study, exhibit: str, suffix: str) -> HttpResponse:
     """From the report that the page showed, even if grades have come in since."""
-    stored = Report.objects.current().filter(study=study).first() or find_report(study).report
+    stored = stored_report(study) or find_report(study).report
     return send_exhibit(study, stored, exhibit, suffix) if stored else redirect("report", study.slug)
 
 

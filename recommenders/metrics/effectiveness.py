@@ -16,7 +16,6 @@ MEASURES = {
     "nDCG@10": ir_measures.nDCG @ 10,
     "P@10": ir_measures.P @ 10,
     "MAP": ir_measures.AP,
-    "Judged@10": ir_measures.Judged @ 10,
     "condensed nDCG@10": ir_measures.nDCG(judged_only=True) @ 10,
 }
 

@@ -149,7 +149,7 @@ def test_a_trainer_is_recognised_in_another_study(study):
     add_respondent(study, "r2", RANKINGS, GRADES, name="A. Lima", email="Ana@example.org")
     add_respondent(study, "r3", RANKINGS, GRADES, name="Ana Lima")
     listed = printed("recommenders", "soil", "--learned", "adarank", "--from", "pilot")
-    assert listed == "simulated-adarank\tonly scored\tAdaRank, from the simulated grades of 1 in “pilot”\n"
+    assert listed == "simulated-adarank\tonly scored\tAdaRank, from the simulated grades of 1 in the study “pilot”\n"
     ranked = Ranking.objects.filter(recommender="simulated-adarank")
     assert list(ranked.values_list("profile__researcher__key", flat=True)) == ["r1"]
 

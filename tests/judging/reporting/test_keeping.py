@@ -1,5 +1,11 @@
+import io
+
 import pytest
 
+from expertise.importing.batch import import_sources
+from expertise.models.studies import Study
+from expertise.readers.files import read_stream
+from expertise.studies import log_event
 from judging.deleting import delete_judgments
 from judging.models.findings import Report
 from judging.models.pools import Judgment, Pool
@@ -7,6 +13,7 @@ from judging.reporting import building, keeping
 from tests.judged_studies import add_crowd, erase, evaluate
 
 PAGE = "/studies/soil/report/"
+CORRECTED = b'{"id": "r000", "name": "Dr r000", "area": "Air"}'
 
 
 @pytest.fixture
@@ -21,11 +28,14 @@ def large(monkeypatch):
         lambda study: Pool.objects.filter(researcher__key="r000").update(too_fast=True),
         lambda study: Pool.objects.filter(researcher__key="r000").update(finished_at=None),
         lambda study: add_crowd(study, 1, first=9),
+        lambda study: import_sources(study, read_stream("file.jsonl", io.BytesIO(CORRECTED), len(CORRECTED))),
     ],
 )
 def test_the_report_is_made_again_only_after_a_change(study, change):
     add_crowd(study, 2)
     made_at = keeping.refresh_report(study).made_at
+    add_crowd(Study.objects.create(slug="other"), 1)
+    log_event(study, "an admin", "exported qrels")
     assert keeping.refresh_report(study).made_at == made_at
     change(study)
     assert keeping.refresh_report(study).made_at > made_at

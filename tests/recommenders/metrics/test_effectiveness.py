@@ -15,7 +15,6 @@ def test_figures_worked_out_by_hand():
             "nDCG@10": (1 + 2 / 2) / ideal,
             "P@10": 0.2,
             "MAP": (1 + 2 / 3) / 2,
-            "Judged@10": 0.75,
             "condensed nDCG@10": (1 + 2 / np.log2(3)) / ideal,
         }
     )
