@@ -20,8 +20,11 @@ from expertise.records import Item, Skipped, Work
 for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
-_SYMBOLS = {"LaTeX": "LaTeX", "TeX": "TeX", "textless": "<", "textgreater": ">", "textquotesingle": "'"}
-_FONTS = ("texttt", "textsf", "textup", "textnormal", "mbox")
+_SYMBOLS = {
+    **{"LaTeX": "LaTeX", "TeX": "TeX", "textless": "<", "textgreater": ">", "textquotesingle": "'"},
+    **{"textquotedbl": '"', "textunderscore": "_", "textpercent": "%%", "textampersand": "&", "slash": "/"},
+}
+_FONTS = ("texttt", "textsf", "textup", "textnormal", "mbox", "url")
 _MACROS = get_default_latex_context_db()
 _MACROS.add_context_category(
     "bibliographies",
@@ -33,6 +36,24 @@ _BARE_SPECIAL = re.compile(r"(?<!\\)([%&#])")
 _PRICE = re.compile(r"(?<!\\)\$(?=\s?\d)")
 _DOTLESS_I = re.compile("ı(?=[\u0300-\u036f])")
 _NEEDS_LATEX = re.compile(r"[\\$~]|--|``|''")
+_LINK_TARGET = re.compile(r"\\href\s*\{[^{}]*\}")
+_LATEX_FAULTS = (AttributeError, IndexError, KeyError, TypeError, ValueError)  # from a macro that lacks its arguments
+# What people do to files by hand, and the parser would misread. No repair changes the number of lines.
+_REPAIRS = (
+    # An entry or a field that is commented out.
+    (re.compile(r"^[ \t]*%[% \t]*(?:@|[\w-]+[ \t]*=).*", re.M), ""),
+    # An entry with no key.
+    (re.compile(r"(@(?!(?i:string|comment))[A-Za-z]{1,20}\{)(?=\s{0,20}[A-Za-z]{1,20} ?= ?[{\"])"), r"\1key,"),
+    # No comma between two fields.
+    (
+        re.compile(
+            r"([}\"])(?=\s{1,40}(?:title|author|year|date|journal|booktitle|abstract|keywords|doi|url|pages|volume"
+            r"|number|publisher|month|note)\s{0,20}=\s{0,20}[{\"\d])",
+            re.I,
+        ),
+        r"\1,",
+    ),
+)
 _PIECE = re.compile(r'[{}"#]')
 
 
@@ -41,6 +62,8 @@ def read(document: Document) -> Iterator[Item]:
 
 
 def parse(text: str) -> Iterator[Item]:
+    for fault, repair in _REPAIRS:
+        text = fault.sub(repair, text)
     strings: dict[str, str] = {}
     entries: list[Entry | Skipped] = []
     for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
@@ -126,12 +149,20 @@ def _from_latex(value: str) -> str:
     if not _NEEDS_LATEX.search(value):
         return value.replace("{", "").replace("}", "")
     # Exports leave %, & and $ unescaped, where LaTeX would drop the rest of the line or begin a formula.
-    value = _BARE_SPECIAL.sub(r"\\\1", value)
+    value = _BARE_SPECIAL.sub(r"\\\1", _LINK_TARGET.sub("", value))
     if (value.count("$") - value.count(r"\$")) % 2:
         value = re.sub(r"(?<!\\)\$", r"\\$", value)
     elif len(_PRICE.findall(value)) == value.count("$"):
         value = _PRICE.sub(r"\\$", value)
     try:
-        return _DOTLESS_I.sub("i", _LATEX.latex_to_text(value))
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError):  # a macro that lacks its arguments
-        return re.sub(r"\\[a-zA-Z]+|[{}\\]", "", value)
+        text = _LATEX.latex_to_text(value)
+    except _LATEX_FAULTS:
+        text = " ".join(map(_word_from_latex, value.split()))
+    return _DOTLESS_I.sub("i", text)
+
+
+def _word_from_latex(word: str) -> str:
+    try:
+        return _LATEX.latex_to_text(word)
+    except _LATEX_FAULTS:
+        return re.sub(r"\\[a-zA-Z]+|[{}\\]", "", word)

@@ -57,8 +57,8 @@ _TIERS = [
     by_synonym(
         {
             "id": "researcher id, staff id, employee id, person id, id do pesquisador, id del investigador",
-            "title": "article title, paper title, publication title, document title, work title, título do artigo, "
-            "título do trabalho, título da publicação, título da produção, título del artículo, "
+            "title": "article title, paper title, publication title, document title, item title, work title, "
+            "título do artigo, título do trabalho, título da publicação, título da produção, título del artículo, "
             "título del trabajo, título de la publicación",
             "keywords": "author keywords, authors keywords",
             "authors": "author full names",
@@ -70,8 +70,12 @@ _TIERS = [
             "name": "full name, researcher name, staff name, employee name, nome, nome completo, nome do pesquisador, "
             "nome do docente, nome do professor, nome do servidor, nombre, nombre completo, nombre y apellidos, "
             "nombres y apellidos, apellidos y nombre, apellidos y nombres, nombre del investigador",
-            "first_name": "given name, given names, first names, forename, primeiro nome, prenome, nombres",
-            "last_name": "surname, family name, sobrenome, último nome, apellido, apellidos",
+            "first_name": "given name, given names, first names, forename, primeiro nome, prenome, "
+            "primer nombre, nombres",
+            "middle_name": "middle names, nome do meio, segundo nombre",
+            "last_name": "surname, family name, sobrenome, último nome, apellido, apellidos, apellido paterno, "
+            "primer apellido",
+            "second_last_name": "apellido materno, segundo apellido",
             "id": "identifier, identificador",
             "email": "mail, email address, emails, correo, correo electrónico, correio eletrônico, endereço de email, "
             "endereço eletrônico, dirección de correo, dirección de correo electrónico",
@@ -90,7 +94,7 @@ _TIERS = [
             "ano da publicação, ano da produção, anio, año de publicación",
             "venue": "source title, journal, journal name, journal title, journal/book, journal/conference, periódico, "
             "revista, veículo, veículo de publicação, local de publicação",
-            "doi": "doi link, doi url",
+            "doi": "doi link, doi url, item doi",
             "type": "document type, item type, tipo, tipo de publicação, tipo de produção, tipo da produção, "
             "tipo de documento, tipo de publicación",
             "authors": "autores, coauthors, coautores, author names",
@@ -118,13 +122,33 @@ _TIERS = [
     ),
     by_synonym(
         {
-            "area": "faculty, school, institute, unit, unidade, faculdade, instituto, centro, lotação, facultad",
+            "area": "faculty, school, institute, unit, college, division, unidade, unidade acadêmica, faculdade, "
+            "instituto, centro, lotação, setor, facultad, unidad académica",
             "year": "date, data, fecha",
             "venue": "source, fonte, fuente",
         }
     ),
 ]
 _REMARK = re.compile(r"\([^()]{2,}\)\s*$")
+# "Researcher's e-mail" and "Resumo do artigo" mean what "E-mail" and "Resumo" do, for a field of that kind.
+_QUALIFIERS = (
+    (
+        re.compile(r"^(researcher|staff|faculty|professor|contact|work|primary)s?|(d[oa]|del?)"
+                   r"(pesquisador|docente|professor|servidor|investigador|profesor|contato|contacto)a?$"),
+        {"name", "first_name", "last_name", *PERSON_FIELDS},
+    ),
+    (
+        re.compile(r"^(publication|paper|article|document)s?|(d[oa]|del|dela)"
+                   r"(artigo|trabalho|publicacao|producao|articulo|trabajo|publicacion)$"),
+        set(WORK_FIELDS),
+    ),
+)  # fmt: skip
+_VAGUE = {"", "contact", "contato", "contacto", "address", "endereco", "cv", "curriculo", "profile", "perfil"}
+_TELLTALES = {
+    "email": re.compile(r"[^@\s]+@[^@\s]+\.\w+"),
+    "orcid": re.compile(r"(.*orcid\.org/)?000\d(-\d{4}){2}-\d{3}[\dX]"),
+    "lattes_id": re.compile(r".*lattes\.cnpq\.br/\d{16}/?"),
+}
 _RANKS = re.compile(
     r"\b(dra?|profa?|mrs?|ms|mx|miss|sra?|phd|msc|doctora?|doutora?|doutorado|mestre|mestrado|magister|especialista"
     r"|profess?ora?|lecturer|reader|fellow|researcher|scientist|postdoc|instructor|dean|director|titular|adjunto)\b"
@@ -140,7 +164,21 @@ def _meaning(heading: str) -> tuple[int, str] | None:
         for tier, synonyms in enumerate(_TIERS):
             if spelling in synonyms:
                 return tier, synonyms[spelling]
+    for qualifier, fields in _QUALIFIERS:
+        bare = qualifier.sub("", compact(heading))
+        if (name := _TIERS[1].get(bare, "")) in fields:
+            return 1, name
     return None
+
+
+def is_more_keywords(heading: str) -> bool:
+    """Such as "Keyword 2"."""
+    return heading[-1:].isdigit() and field_named(heading.rstrip("0123456789")) == "keywords"
+
+
+def kind_of_value(cell: str) -> str:
+    """The field of a value that can be nothing else, such as an e-mail address."""
+    return next((name for name, shape in _TELLTALES.items() if shape.fullmatch(cell.strip()[:300])), "")
 
 
 def field_named(heading: str) -> str:
@@ -175,10 +213,14 @@ def assign_columns(
         return Question(place, cause, {labels[i]: [squeeze(value)[:80] for value in values[i][:3]] for i in indexes})
 
     claims: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    possible: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for index, heading in enumerate(headings):
         meaning = (-1, said[key]) if (key := compact(labels[index])) in said else _meaning(heading[:100])
         if meaning and meaning[1] != "ignore":
             claims[meaning[1]].append((meaning[0], index))
+        elif not meaning and len(kinds := set(map(kind_of_value, values[index]))) == 1 and (kind := kinds.pop()):
+            # Under another heading they may be somebody else's, such as a supervisor's.
+            (claims if compact(heading) in _VAGUE else possible)[kind].append((len(_TIERS), index))
     _read_in_context(claims, headings, values)
 
     columns = {}
@@ -191,19 +233,27 @@ def assign_columns(
         columns[name] = rivals[0]
 
     identified = any(name in columns for name in IDENTITY_FIELDS)
+    if identified and (unsure := [index for name in possible if name not in columns for _, index in possible[name]]):
+        return ask(f"the column “{labels[unsure[0]]}” could be about the researcher or about someone else", unsure)
     describes_works = bool(columns.keys() & {"abstract", "keywords", "venue", "doi"})
     unknown = [index for index in range(len(headings)) if index not in columns.values() and values[index]]
-    unknown = [index for index in unknown if compact(labels[index]) not in said]
+    unknown = [
+        index for index in unknown if compact(labels[index]) not in said and not is_more_keywords(headings[index])
+    ]
     if "title" in columns and identified and min(claims["title"])[0] == 1 and not describes_works:
         titles = values[columns["title"]]
         short = [title for title in titles if len(title.split()) <= 4]
-        if 2 * sum(bool(_RANKS.search(fold(title))) for title in short) > len(titles):
+        if 2 * sum(bool((_RANKS.search if title in short else _RANKS.match)(fold(title))) for title in titles) > len(
+            titles
+        ):
             del columns["title"]
         elif len(short) == len(titles) > len(set(titles)) and "year" not in columns:
             cause = f"the column “{labels[columns['title']]}” could hold job titles or titles of publications"
             return ask(cause, [columns["title"]])
     elif "title" not in columns and unknown and (not identified or columns.keys() & {"abstract", "doi", "venue"}):
         return ask("no column is headed as a publication’s title" + ("" if identified else " or a name"), unknown)
+    elif unknown and "email" in columns and not columns.keys() & {"title", "name", "last_name", "id", "orcid"}:
+        return ask("no column is headed as a researcher’s name", unknown)
     return columns
 
 
@@ -227,10 +277,10 @@ def _read_in_context(
     # Our own exports call the id "researcher", beside the name.
     if len(names := claims.get("name", [])) > 1 and "id" not in claims and " " not in "".join(values[max(names)[1]]):
         move("name", "id", {"researcher"})
-    # Zotero's "Publication Title" is the journal.
-    if {"title", "itemtype"} <= set(map(compact, headings)):
+    # The "Publication Title" of Zotero, IEEE and Springer is the journal, and so is Google Scholar's "Publication".
+    spelled = set(map(compact, headings))
+    if {"title", "itemtype"} <= spelled or spelled & {"documenttitle", "itemtitle", "articletitle"}:
         move("title", "venue", {"publicationtitle"})
-    # So is Google Scholar's "Publication".
     if len(claims.get("title", [])) > 1:
         move("title", "venue", {"publication"})
     named = "name" in claims or "last_name" in claims

@@ -74,10 +74,11 @@ class Document:
 
     def json_values(self) -> Iterator[tuple[str, Any] | Skipped]:
         """Each value with its place, whether the file is JSON Lines, one JSON list or one JSON object."""
-        first, _, rest = self.head.strip().partition("\n")
-        if first.startswith("[") or (rest and not first.rstrip(", ").endswith("}") and not rest.startswith("{")):
+        if not self._has_a_value_a_line():
+            # Pretty-printing JSON Lines gives several objects, each closed at the margin.
+            parts = re.split(r"(?<=\n\})(?=\s*\{)", self.text())
             try:
-                value = _parse_json(self.text())
+                value = _parse_json(f"[{','.join(parts)}]" if len(parts) > 1 else parts[0])
             except json.JSONDecodeError as error:
                 raise Refusal(f"line {error.lineno} is not valid JSON: {error.msg}") from None
             for number, member in enumerate(value if isinstance(value, list) else [value], 1):
@@ -89,6 +90,13 @@ class Document:
                     yield f"line {number}", _parse_json(line)
                 except json.JSONDecodeError as error:
                     yield Skipped(f"line {number}", f"not valid JSON at column {error.colno}: {error.msg}")
+
+    def _has_a_value_a_line(self) -> bool:
+        """Even if the first line is broken."""
+        first, _, rest = self.head.strip().partition("\n")
+        if first.startswith("["):
+            return first.rstrip().endswith("]") and rest.lstrip().startswith("{")
+        return not rest or first.rstrip(", ").endswith("}") or (bool(re.search(r'^\{ ?"', rest, re.M)) and first != "{")
 
     def xml(self) -> ElementTree.Element:
         # ElementTree fetches nothing from outside, so entities that expand are the one danger, and no export has any.

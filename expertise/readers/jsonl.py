@@ -19,7 +19,10 @@ def read(document: Document) -> Iterator[Item]:
             yield entry
             continue
         place, value = entry
-        if not isinstance(value, dict):
+        if isinstance(value, dict) and isinstance(people := value.get("researchers"), list):
+            for number, person in enumerate(people, 1):
+                yield from _person(f"researcher {number}", person if isinstance(person, dict) else {}, unknown)
+        elif not isinstance(value, dict):
             yield Skipped(place, "a researcher must be a JSON object, in braces")
         elif "title" in value and not value.keys() & {"name", "publications"}:
             yield _work(place, value, unknown)

@@ -11,7 +11,7 @@ from expertise.readers.tagged import Tagged, read_tagged
 from expertise.records import Item, Work
 
 _LINE = re.compile(r"(?=[A-Z\s]{4}[-–—])([A-Z]{2,4})\s*[-–—](?:\s|$)")
-_TAGS = "TI BTI TT AB OT DP JT TA LID AID PT FAU AU AUID LA PB"
+_TAGS = "TI BTI TT AB OT OTO DP JT TA LID AID PT FAU AU AUID LA PB"
 _WRAPPED = re.compile(r"\n(?: {2,}|\t)(?=\S)")
 
 
@@ -29,7 +29,7 @@ def _medline_work(place: str, record: Tagged) -> Work:
         place,
         title=record.text("TI", "BTI", "TT"),
         abstract=record.text("AB"),
-        keywords=record.each("OT"),
+        keywords=record.each("OT") if "NOTNLM" in (record.each("OTO") or ["NOTNLM"]) else [],
         year=record.first("DP"),
         venue=record.first("JT", "TA", "BTI"),
         doi=next(dois, ""),

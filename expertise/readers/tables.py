@@ -1,5 +1,6 @@
 """Rows of cells, from any kind of file, as a roster, a publication table, a Scopus export or exported judgments."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -12,6 +13,8 @@ from expertise.readers.columns import (
     WORK_FIELDS,
     assign_columns,
     count_known,
+    is_more_keywords,
+    kind_of_value,
     label_columns,
 )
 from expertise.readers.fields import make_person, make_work, split_authors
@@ -33,7 +36,9 @@ _JUDGMENT_COLUMNS = {"researcher", "tag_id", "tag", "grade"}
 
 
 def header_score(cells: Sequence[str], answers: Mapping[str, str]) -> int:
-    return len(cells) + 10 if _judgment_columns(cells) or wos.is_header(cells) else count_known(cells, answers)
+    if _judgment_columns(cells) or wos.is_header(cells):
+        return len(cells) + 10
+    return count_known(cells, answers) or bool(_inner_separator(cells))
 
 
 def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]:
@@ -41,9 +46,16 @@ def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]
     first = list(islice(rows, HEADER_WITHIN + _SAMPLE_ROWS))
     if not first:
         return
+    if separator := _inner_separator(first[0][1]):
+        unfolded = ((place, _unfold(cells, separator)) for place, cells in chain(first, rows))
+        first, rows = list(islice(unfolded, len(first))), unfolded
     # The row with most known headings; with none known, the fullest one.
     scores = [(header_score(cells, answers), sum(map(bool, cells))) for _, cells in first[:HEADER_WITHIN]]
     at = scores.index(max(scores))
+    if any(map(kind_of_value, first[at][1])):
+        # That row is somebody already, so the table has no header.
+        first.insert(0, (first[0][0], [""] * max(len(cells) for _, cells in first)))
+        at = 0
     place, headings = first[at]
     body = (row for row in chain(first[at + 1 :], rows) if row[1] != headings)
     if wos.is_header(headings):
@@ -64,7 +76,9 @@ def read_rows(rows: Iterable[Row], answers: Mapping[str, str]) -> Iterator[Item]
 def _records(header: Row, body: Iterable[Row], columns: Mapping[str, int]) -> Iterator[Item]:
     place, headings = header
     is_export = any(fold(heading) in ("eid", "authors with affiliations", "source title") for heading in headings)
-    unused = [label for i, label in enumerate(label_columns(headings)) if i not in columns.values() and headings[i]]
+    numbered = [i for i, heading in enumerate(headings) if is_more_keywords(heading) and i not in columns.values()]
+    used = {*columns.values(), *numbered}
+    unused = [label for i, label in enumerate(label_columns(headings)) if i not in used and headings[i]]
     if unused and not is_export:
         yield Note(place, f"columns that were not used: {', '.join(unused[:30])}")
     funding = next((i for i, heading in enumerate(headings) if heading.startswith("Funding Text")), None)
@@ -79,7 +93,22 @@ def _records(header: Row, body: Iterable[Row], columns: Mapping[str, int]) -> It
             # Scopus gives some rows more funding texts than it has headings for.
             cells = [*cells[:funding], *cells[funding + len(cells) - len(headings) :]]
         values = {name: cells[index] for name, index in columns.items() if index < len(cells)}
+        if numbered:
+            values["keywords"] = ";".join([values.get("keywords", ""), *(cells[i] for i in numbered if i < len(cells))])
         yield _item(place, values, columns, is_export)
+
+
+def _inner_separator(cells: Sequence[str]) -> str:
+    """A spreadsheet that expects another separator puts each line of a CSV file into one cell, and saves it so."""
+    if not cells or any(cells[1:]) or len(cells[0]) > 2_000:
+        return ""
+    return next((mark for mark in ",;" if count_known(cells[0].split(mark), {}) > 1), "")
+
+
+def _unfold(cells: Sequence[str], separator: str) -> list[str]:
+    """The spreadsheet may have split the line at its own separator."""
+    line = (";" if separator == "," else ",").join(cells).rstrip(",;")
+    return next(csv.reader([squeeze(line)], delimiter=separator), [])
 
 
 def _is_footer(cells: Sequence[str]) -> bool:
@@ -91,7 +120,7 @@ def _item(place: str, values: dict[str, str], columns: Mapping[str, int], is_exp
     if not any(name in columns for name in IDENTITY_FIELDS):
         return _work(place, {"publication_language": values.get("language", ""), **values}, is_export)
     if not values.get("name", "").strip():
-        values["name"] = f"{values.get('first_name', '')} {values.get('last_name', '')}"
+        values["name"] = " ".join(values.get(f"{part}_name", "") for part in ("first", "middle", "last", "second_last"))
     person = make_person(place, **{name: _unguard(values[name]) for name in PERSON_FIELDS if name in values})
     if "title" in columns:
         has_work = any(values.get(name, "").strip() for name in ("title", "abstract", "keywords", "doi", "venue"))

@@ -29,7 +29,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 
 def decode(data: bytes) -> str:
     """The text of a file, whichever way it was saved."""
-    return (data and UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup) or ""
 
 
 def squeeze(text: str) -> str:

@@ -156,3 +156,30 @@ def test_each_bad_json_line_is_reported_with_its_place(read):
 def test_an_unusable_file_is_refused_with_its_cause(read, content, cause):
     [skipped] = read(content)
     assert skipped.place == "" and cause in skipped.cause
+
+
+def test_bibtex_that_was_edited_by_hand(read):
+    text = "% @book{old, title={Old}}\n@book{\n title={See \\href{http://x}{this}}\n% year={1},\n year={1999}}"
+    assert [(work.title, work.year) for work in read(text)] == [("See this", 1999)]
+
+
+def test_a_wrapped_ris_line_is_not_taken_for_a_tag(read):
+    assert read("TY  - JOUR\nTI  - Firms that are\nUS - based\nER  -")[0].title == "Firms that are US - based"
+
+
+def test_other_indexers_terms_in_medline_are_not_keywords(read):
+    assert read("PMID- 1\nTI  - T\nOTO - PIP\nOT  - Population\n")[0].keywords == []
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        json.dumps,
+        lambda people: json.dumps({"researchers": people}, indent=2),
+        lambda people: "\n".join(json.dumps(person, indent=2) for person in people),
+        lambda people: '{"name": "cut\n\n' + "\n".join(map(json.dumps, people)),
+    ],
+)
+def test_other_layouts_of_our_json(read, layout):
+    items = read(layout([{"name": name, "publications": [{"title": "T"}]} for name in ("Ana", "Bia")]))
+    assert [item.name for item in items if isinstance(item, Person)] == ["Ana", "Bia"]

@@ -121,3 +121,39 @@ def test_one_stray_cell_far_away_is_refused_before_it_takes_all_memory(read):
     book.active["A1"], book.active["XFD1000000"] = "Name", "stray"
     book.save(data := io.BytesIO())
     assert "delete stray cells" in read(data.getvalue())[0].cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nombre;Apellido paterno;Apellido materno;Correo\nAna;Prado;Lima;a@example.org\n",
+        "Last name,First name,Middle name,Researcher e-mail\nLima,Ana,Prado,a@example.org\n",
+        "Nome,Contato,Título\nAna Prado Lima,a@example.org,Doutora em Ciência da Computação\n",
+        '"name,email"\n"Ana Prado Lima,a@example.org"\n',
+        workbook([["nome;e-mail"], ["Ana Prado Lima;a@example.org"]]),
+    ],
+    ids=["two surnames", "a middle name", "a vague heading and a degree", "a line a cell", "a line a cell of a sheet"],
+)
+def test_other_layouts_give_the_same_person(read, text):
+    person = read(text)[-1]
+    assert (person.name, person.email, person.works) == ("Ana Prado Lima", "a@example.org", None)
+
+
+def test_addresses_that_may_be_someone_elses_are_a_question(read):
+    assert list(read("Name,Supervisor\nAna,boss@example.org\n")[0].columns) == ["Supervisor"]
+
+
+def test_a_table_with_no_header_loses_no_row(read):
+    text = "Ana,a@example.org\nBia,b@example.org\n"
+    assert read(text)[0].columns == {"column 1": ["Ana", "Bia"]}
+    assert people(read(text, column1="name")) == [["Ana", "a@example.org", ""], ["Bia", "b@example.org", ""]]
+
+
+def test_qualified_headings_and_numbered_keywords(read):
+    [person] = read("researcher_name,paper_title,Resumo do artigo,Keyword 1,Keyword 2\nAna,Soil,Text.,a,b\n")
+    assert (person.works[0].abstract, person.works[0].keywords) == ("Text.", ["a", "b"])
+
+
+def test_a_publication_title_beside_a_document_title_is_the_venue(read):
+    [work] = read("Document Title,Authors,Publication Title\nSoil maps,A. Prado,Soil Letters\n")
+    assert (work.title, work.venue) == ("Soil maps", "Soil Letters")
