@@ -23,7 +23,7 @@ from recommenders.learners import LEARNERS
 from recommenders.names import BUILT_IN
 
 KIND = "change of recommenders"
-NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,49}"
+NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,49}(?<![.])"
 MAX_ADDED = 50
 MOST_LISTED = 10
 
@@ -105,7 +105,7 @@ def _add(study: Study, entries: Sequence[dict[str, Any]], by: object, notes: lis
     taken = {name.lower() for name in (*BUILT_IN, *study.added_recommenders.values_list("name", flat=True))}
     for name in names:
         if not re.fullmatch(NAME, name):
-            raise Refusal(f"“{name[:50]}” cannot name a run. Use up to 50 letters, digits and . _ + -, with no space.")
+            raise Refusal(f"“{name[:50]}” cannot name a run. Use up to 50 letters and digits, joined by . _ + or -.")
         if name.lower() in taken:
             raise Refusal(f"There is already a recommender called “{name}”. Give this one another name.")
         taken.add(name.lower())

@@ -28,3 +28,9 @@ def apply_patterns(study: Study, report: Report, chosen: Collection[str], by: ob
     study.save(update_fields=["malformed_patterns"])
     log_event(study, by, f"applied malformed patterns from “{report.study.slug}”: {', '.join(chosen)}")
     return f"From the next generation of “{study.slug}” on, tags with these patterns are dropped: {', '.join(chosen)}."
+
+
+def clear_patterns(study: Study, by: object) -> str:
+    Study.objects.filter(id=study.id).update(malformed_patterns=[])
+    log_event(study, by, "cleared the malformed patterns")
+    return "From the next generation on, only the built-in filter drops malformed tags."

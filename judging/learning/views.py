@@ -13,7 +13,7 @@ from expertise.models.jobs import Job
 from expertise.models.studies import Study
 from judging.learning import adding, training
 from judging.learning.forms import ModelForm, PatternsForm, UploadForm
-from judging.learning.patterns import apply_patterns, mined_patterns
+from judging.learning.patterns import apply_patterns, clear_patterns, mined_patterns
 from judging.learning.uploads import read_upload
 from judging.models.findings import Experiment
 from judging.models.pools import Pool
@@ -80,6 +80,9 @@ def change_recommender(request: HttpRequest, study: Study) -> HttpResponse:
 @page
 @study_view
 def patterns(request: HttpRequest, study: Study) -> HttpResponse:
+    if "clear" in request.POST:
+        messages.success(request, clear_patterns(study, request.user))
+        return redirect(request.path)
     standing = find_report(study)
     context = describe_standing(study, standing)
     if report := standing.report:

@@ -95,15 +95,18 @@ def _authors(analysis: Analysis) -> list[Exhibit]:
     with connection.cursor() as cursor:
         cursor.execute(
             """
-            SELECT area, authors, count(*), count(*) FILTER (WHERE responded) FROM (
-                SELECT r.area, least(cardinality(p.authors), %s) AS authors,
-                       bool_or(r.id IN (SELECT unnest(%s::bigint[]))) AS responded
+            WITH written AS (
+                SELECT p.id, least(cardinality(p.authors), %s) AS authors, r.area,
+                       r.id IN (SELECT unnest(%s::bigint[])) AS responded
                 FROM expertise_authorship a
                 JOIN expertise_researcher r ON r.id = a.researcher_id
                 JOIN expertise_publication p ON p.id = a.publication_id
-                WHERE r.study_id = %s AND cardinality(p.authors) > 0
-                GROUP BY GROUPING SETS ((p.id, p.authors), (p.id, p.authors, r.area))
-            ) papers GROUP BY area, authors
+                WHERE r.study_id = %s
+            ), papers AS (
+                SELECT area, authors, bool_or(responded) AS responded FROM written WHERE authors > 0
+                GROUP BY GROUPING SETS ((id, authors), (id, authors, area))
+            )
+            SELECT area, authors, count(*), count(*) FILTER (WHERE responded) FROM papers GROUP BY area, authors
             """,
             [MAX_AUTHORS, [pool.researcher for pool in analysis.collection.finished], analysis.study.id],
         )

@@ -3,18 +3,26 @@ from pathlib import Path
 from typing import Any
 
 from expertise.commands import PeritoCommand
+from expertise.errors import Refusal
 from expertise.models.jobs import Job
 from expertise.models.studies import Study
 from expertise.studies import COMMAND_LINE, find_study
 from judging.learning import adding
-from judging.learning.patterns import apply_patterns, mined_patterns
+from judging.learning.patterns import apply_patterns, clear_patterns, mined_patterns
 from judging.learning.uploads import read_upload
 from judging.reporting.keeping import refresh_report
 from recommenders.learners import LEARNERS
 
+GOES_WITH = {
+    "name": ("upload", "learned"),
+    "pool": ("upload", "learned"),
+    "saw_grades": ("upload",),
+    "from": ("learned", "apply_patterns"),
+}
+
 
 class Command(PeritoCommand):
-    help = "List or change the recommenders that were added to a study: uploaded rankings and trained models."
+    help = "Add your own rankings or a trained model to a study's recommenders, or apply mined patterns."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")
@@ -25,12 +33,17 @@ class Command(PeritoCommand):
         change.add_argument("--stop-pooling", metavar="NAME", help="have one only scored")
         change.add_argument("--remove", metavar="NAME")
         change.add_argument("--apply-patterns", action="store_true", help="drop tags with the mined malformed patterns")
+        change.add_argument("--clear-patterns", action="store_true", help="undo --apply-patterns")
         parser.add_argument("--from", metavar="STUDY", help="take the model or the patterns from another study")
         parser.add_argument("--name", default="", help="what to call the new recommender")
         parser.add_argument("--pool", action="store_true", help="the new recommender gives tags to new pools")
         parser.add_argument("--saw-grades", action="store_true", help="the upload was tuned on this study's grades")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        for option, changes in GOES_WITH.items():
+            if options[option] and not any(options[change] for change in changes):
+                wanted = " or ".join(f"--{change}" for change in changes)
+                raise Refusal(f"--{option} goes with {wanted}.".replace("_", "-"))
         study = self.open_study(options["study"])
         if job := study.jobs.running().filter(kind=adding.KIND).first():
             self.say(self.wait_for(job).result["summary"])
@@ -58,4 +71,4 @@ class Command(PeritoCommand):
         if options["apply_patterns"]:
             report = refresh_report(source)
             return apply_patterns(study, report, mined_patterns(report), COMMAND_LINE)
-        return None
+        return clear_patterns(study, COMMAND_LINE) if options["clear_patterns"] else None

@@ -85,6 +85,7 @@ def test_removing_an_upload_leaves_the_study_as_it_was(study, upload):
     [
         ("TF-title", "a", "already a recommender called “TF-title”"),
         ("my system", "a", "“my system” cannot name a run"),
+        ("mine.", "a", "“mine.” cannot name a run"),
         ("mine", "Dr a", "None of the file's researchers is in this study"),
     ],
 )
@@ -203,3 +204,8 @@ def test_a_follow_up_round_judges_a_newcomer_and_leaves_the_first_round_alone(st
     assert (found["respondents"], found["judgments"], found["recommenders"]["mine"]["nDCG@10"]) == (1, 3, 0.5)
     row = dict(zip(found["tables"]["pool-bias"]["columns"], found["tables"]["pool-bias"]["rows"][-1], strict=True))
     assert (row["Recommender"], row["Left out"], row["Unique tags"]) == ("mine", 0, 1)
+
+
+def test_an_option_that_would_do_nothing_is_refused(study):
+    with pytest.raises(Refusal, match="--saw-grades goes with --upload"):
+        printed("recommenders", "soil", "--saw-grades")

@@ -59,3 +59,13 @@ def test_a_later_generation_drops_what_a_pilot_called_malformed(study):
     printed("recommenders", "later", "--apply-patterns", "--from", "soil")
     printed("generate", "later")
     assert before - set(tags.all()) == {"dry climate"}
+    printed("recommenders", "later", "--clear-patterns")
+    printed("generate", "later")
+    assert set(tags.all()) == before
+
+
+def test_the_page_clears_applied_patterns(study, console):
+    Study.objects.update(malformed_patterns=["JJ"])
+    assert "Stop dropping these" in console.get(PAGE).text
+    console.post(PAGE, {"clear": ""})
+    assert Study.objects.get().malformed_patterns == []
