@@ -1,5 +1,9 @@
+import itertools
+
+from expertise.importing.batch import import_sources
 from expertise.jobs.planning import add_stage, create_job
 from expertise.models.records import Publication
+from expertise.records import Person, Source, Work
 from expertise.signals import ticked
 from expertise.studies import log_event
 from expertise.withdrawing import delete_researcher
@@ -79,3 +83,25 @@ def test_the_longest_publication_that_can_be_imported_is_indexed(study):
     add_researcher(study, "Ana Reis", [{"title": "Long " + "x" * 1900, "abstract": words, "keywords": ["k l"] * 1000}])
     update_index(study)
     assert (count(study, "long"), count(study, "word500")) == (1, 1)
+
+
+def test_a_rush_of_ratings_leaves_indexing_one_batch_a_turn(study, faculty, monkeypatch):
+    monkeypatch.setattr(sweeping, "BATCH", 1)
+    monkeypatch.setattr("search.index.background._commits", itertools.count(step=10_000).__next__)
+    ticked.send(None)
+    assert share_indexed(study) == 0.25
+
+
+def test_an_event_that_changed_nothing_does_not_put_the_index_behind(study, faculty, monkeypatch):
+    update_index(study)
+    monkeypatch.setattr(sweeping, "BATCH", 1)
+    log_event(study, "ana", "exported the qrels")
+    assert update_index(study, seconds=0)
+    assert share_indexed(study) is None
+
+
+def test_an_import_s_english_titles_are_searched(study):
+    person = Person(name="Ana Reis", works=[Work(title="Erosão do solo", title_en="Soil erosion")])
+    import_sources(study, [Source("cv", "JSON Lines", [person])])
+    update_index(study)
+    assert [hit.reason for hit in find_publications(study, Query.parse("soil")).hits] == ["Matches in English title."]
