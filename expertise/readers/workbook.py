@@ -1,7 +1,6 @@
 """XLSX, XLS and ODS workbooks. Every visible sheet is a table."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,13 +8,11 @@ from collections.abc import Iterator
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from expertise.errors import Refusal
-from expertise.readers import limits
 from expertise.readers.document import Document
 from expertise.readers.fields import as_text
+from expertise.readers.sheet_sizes import check_size
 from expertise.readers.tables import HEADER_WITHIN, Row, header_score, read_rows
 from expertise.records import Item, Note
-
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
 
 
 def recognises(document: Document) -> bool:
@@ -26,7 +23,7 @@ def read(document: Document) -> Iterator[Item]:
     data = document.data()
     try:
         if data.startswith(b"PK"):
-            _check_size(data)
+            check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, is_ods = {}, b"opendocument.spreadsheet" in data[:200]
         for sheet in book.sheets_metadata:
@@ -59,21 +56,3 @@ def _rows(book: CalamineWorkbook, name: str, *, knows_merged_cells: bool) -> lis
             if left < len(row):
                 row[left] = grid[top][left]
     return [(f"sheet “{sheet.name}”, row {number}", cells) for number, cells in enumerate(grid, 1) if any(cells)]
-
-
-def _check_size(data: bytes) -> None:
-    """The parser fills the whole rectangle of a sheet, so one stray cell far away would take all memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > 2 * limits.WHOLE_BYTES:
-            raise Refusal(f"it unpacks to more than {limits.megabytes(2 * limits.WHOLE_BYTES)}; save it as CSV")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                width = height = 0
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
-                    width = max(width, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(cell[1]))))
-                    height = max(height, int(cell[2]))
-                if width * height > limits.SHEET_CELLS:
-                    raise Refusal(
-                        f"a sheet spans {height:,} rows and {width:,} columns, more than {limits.SHEET_CELLS:,} cells; "
-                        "delete stray cells, or save it as CSV"
-                    )

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -157,3 +158,24 @@ def test_qualified_headings_and_numbered_keywords(read):
 def test_a_publication_title_beside_a_document_title_is_the_venue(read):
     [work] = read("Document Title,Authors,Publication Title\nSoil maps,A. Prado,Soil Letters\n")
     assert (work.title, work.venue) == ("Soil maps", "Soil Letters")
+
+
+def opendocument(*rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">{cell.format(text) if text else "<table:table-cell/>"}'
+        "</table:table-row>"
+        for text, repeats in rows
+    )
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml", f'<office:spreadsheet><table:table table:name="S">{body}</table:table></office:spreadsheet>'
+        )
+    return data.getvalue()
+
+
+def test_opendocument_may_repeat_empty_rows_but_not_a_million_filled_ones(read):
+    assert people(read(opendocument(("Name", 1), ("Ana", 1), ("", 1_000_000)))) == [["Ana", "", ""]]
+    assert "repeated more than 1,000 times" in read(opendocument(("Name", 1), ("Ana", 1_000_000)))[0].cause
