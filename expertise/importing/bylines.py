@@ -72,6 +72,11 @@ class Bylines:
         return is_rare or is_only_one or any(len(names.words(name)) == len(written) > 2 for name in spellings)
 
 
+def disowning(title: str, researcher: int) -> int:
+    """The digest of the settled doubt which says that this paper is not this researcher's."""
+    return fingerprint(f"{title_key(title)} is not by {researcher}".encode())
+
+
 def attribute(
     study: Study, researchers: list[Researcher], bibliography: list[tuple[Origin, Work]], report: Report
 ) -> list[tuple[int, Origin, Work]]:
@@ -108,7 +113,8 @@ def attribute(
             elif digest in known:
                 cleared.append(digest)
         report.publications["doubtful"] += is_open
-        pairs += [(owner, origin, work) for owner in dict.fromkeys(owners)]
+        owners = [owner for owner in dict.fromkeys(owners) if not known or disowning(work.title, owner) not in known]
+        pairs += [(owner, origin, work) for owner in owners]
         if not owners and not is_open:
             cause = "none of its authors is in the study" if work.authors else "it names no author"
             report.skipped.append(Line(origin.name, work.place, cause))

@@ -8,11 +8,13 @@ from django.db import transaction
 
 from expertise.coverage import recount_later
 from expertise.importing.batch import lock_records
+from expertise.importing.bylines import disowning
 from expertise.importing.intake import Intake, Origin
 from expertise.importing.report import Report
-from expertise.importing.versions import Lists, compare
+from expertise.importing.versions import Changes, Lists, compare, stored_entries_of
 from expertise.importing.writing import write
 from expertise.models.imports import Doubt
+from expertise.models.records import Authorship
 from expertise.models.studies import Study
 from expertise.records import Work
 from expertise.studies import log_event
@@ -43,3 +45,19 @@ def settle_doubts(study: Study, choices: Mapping[int, int | None], by: object) -
         log_event(study, by, f"Settled {len(doubts):,} doubtful authors.")
         recount_later(study)
     return len(doubts)
+
+
+@transaction.atomic
+def disown(study: Study, authorship: Authorship, by: object) -> None:
+    """Takes a paper from a researcher, so that no bibliography's byline gives it to them again."""
+    lock_records(study)
+    records = stored_entries_of(authorship)
+    doubts = [
+        Doubt(study=study, digest=disowning(each.title, each.researcher), candidates=[], work={}, settled=True)
+        for each in records
+    ]
+    Doubt.objects.bulk_create(doubts, ignore_conflicts=True)
+    with tempfile.TemporaryFile() as spool:
+        write(study, Intake(spool, Report()), Changes(stale=records))
+    log_event(study, by, "Took a publication from a researcher.")
+    recount_later(study)

@@ -12,11 +12,13 @@ from django.db import connection
 
 from expertise.importing import titles
 from expertise.importing.intake import NewEntry, Origin, StoredEntry
+from expertise.models.records import Authorship
 from expertise.readers.text import fold
 
 # Each of these gives all of a researcher's publications every time.
 COMPLETE_FORMATS = ("Lattes", "OpenAlex profile", "ORCID profile")
 _ALIKE = 0.8
+_NEARLY_ALL = 0.9
 _MOST_COMPARISONS = 100_000
 _RESEARCHERS_AT_ONCE = 2_000
 
@@ -83,7 +85,8 @@ def _replaced(overlaps: dict[tuple[Origin, str], _Overlap], spared: Counter[Orig
     for (origin, series), overlap in overlaps.items():
         if _is_new_version(origin, overlap):
             origin.series = origin.series or series
-            is_whole = overlap.same_path or origin.format in ("JSON Lines", *COMPLETE_FORMATS)
+            is_whole = overlap.same_path or origin.format in COMPLETE_FORMATS
+            is_whole |= origin.format == "JSON Lines" and overlap.recurring >= _NEARLY_ALL * overlap.total
             for old, successor in overlap.absent:
                 if successor:
                     successor.replaces = old
@@ -94,11 +97,19 @@ def _replaced(overlaps: dict[tuple[Origin, str], _Overlap], spared: Counter[Orig
 
 
 def _is_new_version(origin: Origin, overlap: _Overlap) -> bool:
-    if origin.format in COMPLETE_FORMATS or 2 * overlap.recurring >= overlap.total:
+    if origin.format in COMPLETE_FORMATS:
         return True
-    if not (overlap.same_path and origin.names_researchers):
-        return False
-    return origin.format == "JSON Lines" or overlap.recurring > 0 or overlap.total <= 2
+    if not origin.names_researchers:
+        # Two databases give the same papers in the same format, and neither corrects the other.
+        return overlap.same_path and overlap.recurring >= _NEARLY_ALL * overlap.total
+    if 2 * overlap.recurring >= overlap.total:
+        return True
+    return overlap.same_path and (origin.format == "JSON Lines" or overlap.recurring > 0 or overlap.total <= 2)
+
+
+def stored_entries_of(authorship: Authorship) -> list[StoredEntry]:
+    [(_, entries)] = _stored_entries([authorship.researcher_id])
+    return [entry for entry in entries if entry.authorship == authorship.id]
 
 
 def _stored_entries(researchers: list[int]) -> Iterator[tuple[int, list[StoredEntry]]]:

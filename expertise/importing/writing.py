@@ -26,7 +26,6 @@ _FULLEST = {
     "title_en": "length(r.title_en) DESC",
     "publisher": "r.publisher = upper(r.publisher)",
 }
-_EMPTY = {"year": "NULL::smallint", "authors": "'{}'::text[]"}
 _ANALYZE_FROM = 2_000
 
 
@@ -79,7 +78,10 @@ def write(study: Study, intake: Intake, changes: Changes) -> Counter[str]:
     )
     if len(fresh) >= _ANALYZE_FROM:
         _analyze()
-    _mark_corrections(fresh, authorships)
+    _mark_corrections(records)
+    corrected = [entry for entry in fresh if entry.replaces]
+    publications_to_derive.update(entry.publication for entry in corrected)
+    authorships_to_derive.update(authorships[entry.researcher, entry.publication] for entry in corrected)
     replaced = {entry.replaces.authorship for entry in fresh if entry.replaces}
     counts["removed"] = len(_delete_records(changes) - replaced)
     derive_publications(publications_to_derive)
@@ -91,7 +93,7 @@ def derive_publications(ids: Iterable[int]) -> None:
     """Gives each publication the fullest of its records' fields. What a service filled stays until a record has it."""
     picks, values, kept = [], [], []
     for name, order in _FULLEST.items():
-        empty = _EMPTY.get(name, "''")
+        empty = _empty(name)
         value = "r.authors::text" if name == "authors" else f"r.{name}"
         pick = f"""(array_agg({value} ORDER BY '{name}' = ANY(r.corrected) DESC, {order}, r.id)
                     FILTER (WHERE r.{name} IS DISTINCT FROM {empty}))[1]"""
@@ -153,23 +155,34 @@ def _copy_records(intake: Intake, ids: dict[NewEntry, int], authorships: dict[tu
     copy_rows(Record, [*columns, "keywords"], map(row, ids))
 
 
-def _mark_corrections(fresh: list[NewEntry], authorships: dict[tuple[int, int], int]) -> None:
-    """A corrected field must win over a co-author's record that still has the mistake."""
-    changed = ", ".join(
-        f"CASE WHEN new.{name} IS DISTINCT FROM old.{name} OR '{name}' = ANY(old.corrected) THEN '{name}' END"
-        for name in _FULLEST
-    )
-    rows = [(authorships[e.researcher, e.publication], e.digest, e.replaces.id) for e in fresh if e.replaces]
+def _mark_corrections(records: dict[NewEntry, int]) -> None:
+    """A corrected field must win over a co-author's record that still has the mistake.
+
+    Only the admin's own file, under its earlier name, empties a field. Any other may just not have it.
+    """
+    empties = "new.source = old.source AND pair.is_own = 1"
+    values, changed = [], []
+    for name in (*_FULLEST, "keywords"):
+        is_carried = f"new.{name} IS NOT DISTINCT FROM {_empty(name)} AND NOT ({empties})"
+        values.append(value := f"CASE WHEN {is_carried} THEN old.{name} ELSE new.{name} END")
+        changed.append(
+            f"CASE WHEN {value} IS DISTINCT FROM old.{name} OR '{name}' = ANY(old.corrected) THEN '{name}' END"
+        )
+    rows = [(id, e.replaces.id, int(e.origin.names_researchers)) for e, id in records.items() if e.replaces]
     if rows:
         _execute(
             f"""
-            UPDATE expertise_record new SET corrected = array_remove(ARRAY[{changed}], NULL)
-            FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[]) pair (authorship, digest, replaces)
-            JOIN expertise_record old ON old.id = pair.replaces
-            WHERE new.authorship_id = pair.authorship AND new.digest = pair.digest
+            UPDATE expertise_record new SET ({", ".join(_FULLEST)}, keywords, corrected)
+                = ({", ".join(values)}, array_remove(ARRAY[{", ".join(changed)}], NULL))
+            FROM unnest(%s::bigint[], %s::bigint[], %s::int[]) pair (id, replaces, is_own)
+            JOIN expertise_record old ON old.id = pair.replaces WHERE new.id = pair.id
             """,
             *zip(*rows, strict=True),
         )
+
+
+def _empty(field: str) -> str:
+    return {"year": "NULL::smallint", "authors": "'{}'::text[]", "keywords": "'{}'::text[]"}.get(field, "''")
 
 
 def _delete_records(changes: Changes) -> set[int]:

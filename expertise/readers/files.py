@@ -91,14 +91,14 @@ def _items(found: Format, document: Document) -> Iterator[Item]:
             is_empty = is_empty and isinstance(item, Note)
             yield item
     except Refusal as refusal:
-        yield Skipped("", str(refusal))
+        yield Skipped("", squeeze(str(refusal)))
     else:
         if is_empty:
             yield Skipped("", "it holds no records")
 
 
 def _refused(name: str, cause: str) -> Source:
-    return Source(squeeze(name), "", [Skipped("", cause)])
+    return Source(squeeze(name), "", [Skipped("", squeeze(cause))])
 
 
 def _person_fault(person: Person) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from expertise.readers.columns import PERSON_FIELDS, WORK_FIELDS, field_named
 from expertise.readers.document import Document
 from expertise.readers.fields import make_person, make_work
+from expertise.readers.text import squeeze
 from expertise.records import Item, Note, Skipped, Work
 
 _PERSON_KEYS = frozenset(PERSON_FIELDS) | {"publications"}
@@ -67,5 +68,5 @@ def _known(value: dict[str, Any], keys: frozenset[str], unknown: dict[str, None]
             if name in keys:
                 known.setdefault(name, value[key])
             else:
-                unknown[key[:40]] = None
+                unknown[squeeze(key[:40])] = None
     return known

@@ -12,6 +12,7 @@ from expertise.readers.document import Document
 from expertise.readers.fields import as_text
 from expertise.readers.sheet_sizes import check_size
 from expertise.readers.tables import HEADER_WITHIN, Row, header_score, read_rows
+from expertise.readers.text import squeeze
 from expertise.records import Item, Note
 
 
@@ -30,7 +31,7 @@ def read(document: Document) -> Iterator[Item]:
             if sheet.visible == SheetVisibleEnum.Visible:
                 sheets[sheet.name] = _rows(book, sheet.name, knows_merged_cells=not is_ods)
             else:
-                yield Note(f"sheet “{sheet.name}”", "hidden, so it was not read")
+                yield Note(_place(sheet.name), "hidden, so it was not read")
     except PasswordError:
         raise Refusal("the workbook is protected by a password; save a copy without one") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
@@ -44,7 +45,7 @@ def read(document: Document) -> Iterator[Item]:
         if name in tables or not tables:
             yield from read_rows(rows, document.columns)
         elif rows:
-            yield Note(f"sheet “{name}”", "it has no heading that Perito knows, so it was not read")
+            yield Note(_place(name), "it has no heading that Perito knows, so it was not read")
 
 
 def _rows(book: CalamineWorkbook, name: str, *, knows_merged_cells: bool) -> list[Row]:
@@ -55,4 +56,8 @@ def _rows(book: CalamineWorkbook, name: str, *, knows_merged_cells: bool) -> lis
         for row in grid[top + 1 : bottom + 1]:
             if left < len(row):
                 row[left] = grid[top][left]
-    return [(f"sheet “{sheet.name}”, row {number}", cells) for number, cells in enumerate(grid, 1) if any(cells)]
+    return [(f"{_place(name)}, row {number}", cells) for number, cells in enumerate(grid, 1) if any(cells)]
+
+
+def _place(sheet: str) -> str:
+    return f"sheet “{squeeze(sheet)}”"

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from expertise.readers import openalex
 from expertise.readers.fields import as_list, as_text, dig
+from expertise.readers.text import squeeze
 from expertise.records import Person, Work
 from expertise.services.calls import Service, Unavailable
 
@@ -35,14 +36,14 @@ def authors_at(ror: str, fewest_works: int, cursor: str) -> tuple[list[Person], 
     """One page, and the cursor of the next if there is one. The first cursor is "*"."""
     condition = f"last_known_institutions.ror:{ror},works_count:>{fewest_works - 1}"
     items, following, _ = _page("/authors", condition, cursor)
-    return [openalex.person(item, as_text(dig(item, "id"))) for item in items], following
+    return [openalex.person(item, _place(item)) for item in items], following
 
 
 def _works(condition: str) -> Iterator[Work]:
     cursor, seen = "*", 0
     for _ in range(_MOST_PAGES):
         items, cursor, count = _page("/works", condition, cursor)
-        yield from (openalex.work(item, as_text(dig(item, "id"))) for item in items)
+        yield from (openalex.work(item, _place(item)) for item in items)
         seen += len(items)
         # The last page still has a cursor, and asking for the empty one after it would cost as much as any.
         if not cursor or seen == count:
@@ -54,6 +55,10 @@ def _page(path: str, condition: str, cursor: str) -> tuple[list[Any], str, Any]:
     answer = _service().get(path, "results", {"filter": condition, "per_page": 100, "cursor": cursor})
     items, following = as_list(answer["results"]), as_text(dig(answer, "meta", "next_cursor"))
     return items, following if items and following != cursor else "", dig(answer, "meta", "count")
+
+
+def _place(item: Any) -> str:
+    return squeeze(as_text(dig(item, "id"))).rpartition("/")[2]
 
 
 def _service() -> Service:

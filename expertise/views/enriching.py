@@ -8,6 +8,7 @@ from expertise import coverage
 from expertise.access import study_view
 from expertise.enriching.filling import settle_suggestions
 from expertise.enriching.starting import start_enrichment
+from expertise.importing.review import disown
 from expertise.jobs.presence import worker_running
 from expertise.models.enrichment import Suggestion
 from expertise.models.imports import Record
@@ -58,6 +59,11 @@ def thin(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view
 def publication(request: HttpRequest, study: Study, publication_id: int) -> HttpResponse:
     found = get_object_or_404(study.publications, id=publication_id)
+    if request.method == "POST":
+        authorship = get_object_or_404(found.authorships, id__in=list(numbers_posted(request, "disown-"))[:1])
+        disown(study, authorship, request.user)
+        messages.success(request, f"“{found.title}” is no longer among {authorship.researcher}’s publications.")
+        return redirect("researcher", study.slug, authorship.researcher_id)
     context = {
         "study": study,
         "publication": found,

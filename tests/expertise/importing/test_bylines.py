@@ -60,3 +60,12 @@ def test_a_settled_doubt_stays_settled(study, load, papers, key, expected):
 def test_only_a_candidate_can_be_chosen(study, load):
     load(staff=STAFF, bib=entry("Rain in the south", "Lima, J."))
     assert settle_doubts(study, {study.doubts.get().id: study.researchers.get(key="a").id}, "admin") == 0
+
+
+def test_a_paper_taken_from_the_wrong_person_does_not_come_back(study, load, papers, console):
+    bib = entry("Rain in the south", "Prado, A.B.", "Lima, João")
+    load(staff=STAFF, bib=bib)
+    wrong = study.researchers.get(key="a").authorships.get()
+    console.post(f"/studies/soil/publications/{wrong.publication_id}/", {f"disown-{wrong.id}": 1})
+    load(bib=bib)
+    assert papers() == {"Ana Beatriz Prado": [], "João Lima": ["Rain in the south"], "Júlia Lima": []}

@@ -116,3 +116,32 @@ def test_a_record_that_can_no_longer_be_read_does_not_remove_its_paper(load, pap
     load(file=[ana(*OTHERS)])
     assert "were kept" in load(file=[ana(*OTHERS[:2], {"title": None})]).notes[0].text
     assert len(papers()["Ana"]) == 3
+
+
+def test_a_further_file_that_repeats_some_papers_removes_none(load, papers):
+    load(first=[ana(*OTHERS)])
+    load(extra=[ana(*OTHERS[:2], {"title": TITLE})])
+    assert len(papers()["Ana"]) == 4
+
+
+def test_a_renamed_file_that_keeps_nearly_everything_removes_the_rest(load):
+    many = [{"title": f"Rain in the south, part {number}", "year": 2000 + number} for number in range(10)]
+    load(first=[ana(*many)])
+    assert load(renamed=[ana(*many[1:])]).publications["removed"] == 1
+
+
+@pytest.mark.parametrize(("name", "expected"), [("first", ("", [])), ("other", ("Text.", ["soil"]))])
+def test_only_the_same_file_empties_a_field(study, load, name, expected):
+    load(first=[ana({"title": TITLE, "abstract": "Text.", "keywords": ["soil"]})])
+    for _ in range(2):
+        load(**{name: [ana({"title": TITLE, "venue": "Soil Letters"})]})
+        assert study.publications.values_list("abstract", "authorships__keywords").get() == expected
+
+
+def test_two_databases_in_one_format_do_not_correct_each_other(study, load):
+    for name, text in [("scopus", "The whole abstract."), ("embase", "Cut.")]:
+        load(**{name: f"TY  - JOUR\nTI  - {TITLE}\nAB  - {text}\nKW  - {name}\nER  -"}, owner="Ana <a@example.org>")
+    assert study.publications.values_list("abstract", "authorships__keywords").get() == (
+        "The whole abstract.",
+        ["scopus", "embase"],
+    )

@@ -161,9 +161,10 @@ def test_a_publication_title_beside_a_document_title_is_the_venue(read):
 
 
 def opendocument(*rows):
+    empty = "<table:table-cell/>"
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     body = "".join(
-        f'<table:table-row table:number-rows-repeated="{repeats}">{cell.format(text) if text else "<table:table-cell/>"}'
+        f'<table:table-row table:number-rows-repeated="{repeats}">{cell.format(text) if text else empty}'
         "</table:table-row>"
         for text, repeats in rows
     )
