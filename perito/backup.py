@@ -25,9 +25,9 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 # The database may be shared, so only tables with these prefixes are ours.
 PREFIXES = ("expertise_", "judging_", "search_", "auth_", "axes_", "django_")
-# Sign-ins do not travel, a restore makes its own record of migrations, and the search index builds itself again.
+# Sign-ins and uploads that wait do not travel, a restore makes its own record of migrations, and the rest is derived.
 LEFT_OUT = (
-    *("django_migrations", "django_session"),
+    *("django_migrations", "django_session", "expertise_piece", "expertise_answer", "expertise_coverage"),
     *("search_index", "search_expert", "search_experttag", "search_heading", "search_fulltext", "search_wordprofile"),
 )
 

@@ -12,6 +12,7 @@ usage: perito COMMAND [OPTIONS]        (perito COMMAND --help tells more)
 Run a study
   serve      start the database, workers, scheduler and web server
   import     add researchers, publications or judgments to a study
+  fetch      import works from ORCID and OpenAlex, or an institution's authors
   enrich     complete publications from the scholarly services
   generate   rank tags and make the pools
   invite     mail the personal links
@@ -33,6 +34,7 @@ Operate
   backup     write everything to one file
   restore    bring a backup back
   setup      fetch the English tagger and the embedding model
+  health     check that a worker or the scheduler is running
   web, worker, scheduler
              run one part of `serve`
 """
@@ -50,7 +52,11 @@ def main() -> None:
     else:
         # Unwinding on a polite kill stops whatever the command started.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-        signal.signal(signal.SIGHUP, lambda *_: sys.exit(129))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(signal.SIGHUP, lambda *_: sys.exit(129))
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         try:
             run(name)
         except KeyboardInterrupt:

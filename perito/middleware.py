@@ -1,4 +1,3 @@
-import re
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -20,7 +19,7 @@ class PrivatePages:
         # Postgres cannot hold this character, so no address or form of ours has it.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             response = render(request, "404.html", status=404)
-        elif request.content_type == "application/x-www-form-urlencoded" and re.search(b"%00|\0", request.body):
+        elif request.method == "POST" and any("\0" in "".join(values) for _, values in request.POST.lists()):
             response = render(request, "400.html", status=400)
         else:
             response = self.get_response(request)

@@ -1,6 +1,10 @@
 """Real processes for tests and benchmarks: Perito itself, Redis and outside tools."""
 
+import csv
+import io
+import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -8,12 +12,17 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
+from perito.runtime.postgres import Postgres
+
 CHECKOUT = Path(__file__).resolve().parent.parent
+DEMO = CHECKOUT / "judging" / "demo" / "fictional.jsonl"
+OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def require(program, name=None):
@@ -39,8 +48,43 @@ def wait_until(condition, seconds=120):
 
 
 def fetch(url, data=None, timeout=30):
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, data, timeout) as reply:
+    with OPENER.open(url, data, timeout) as reply:
         return reply.read().decode()
+
+
+def begin_judging(link):
+    """Consents, and gives each tag's text by the name of its radio group."""
+    return dict(re.findall(r'<fieldset class="tag" id="(t\d+)"[^>]*><legend>(.*?)</legend>', fetch(link, b"start=1")))
+
+
+def save_rating(link, name, grade, seq=None):
+    rating = {"tag": name, "grade": grade, "seq": seq or time.time_ns() // 10**6}
+    return json.loads(fetch(f"{link}ratings", json.dumps({"ratings": [rating]}).encode()))
+
+
+class Redis:
+    """A server with nothing on disk, so a kill loses every message."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def __enter__(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen([require("redis-server"), *options], stdout=subprocess.DEVNULL)
+        wait_until(lambda: socket.create_connection(("127.0.0.1", self.port)).close() or True)
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def external_postgres(folder):
+    """Gives the URL of a server that the Perito under test neither starts nor stops."""
+    with (server := Postgres(Path(folder))).running():
+        yield f"postgres://perito@{quote(str(server.sockets), safe='')}/postgres"
 
 
 class Installation:
@@ -70,6 +114,13 @@ class Installation:
         done = self.attempt(*arguments)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def python(self, code):
+        """What the code prints in Django's shell, where every model is imported."""
+        return self.run("shell", "-v0", "-c", code).strip()
+
+    def rows(self, study, kind):
+        return list(csv.DictReader(io.StringIO(self.run("export", study, kind))))
 
     def start(self, *arguments):
         with self.log.open("a") as log:

@@ -1,27 +1,34 @@
-"""Whether any worker is running. Each keeps a named connection open, which ends the moment that it does."""
+"""Whether a worker or the scheduler is running. Each keeps a named connection open, which ends when it does."""
 
+import threading
 import time
 from contextlib import suppress
 
 from django.db import Error, connection
 
-NAME = "perito worker"
+
+def stay_present(part: str) -> None:
+    def keep_connection() -> None:
+        while True:
+            try:
+                with connection.cursor() as cursor:
+                    cursor.execute("SELECT set_config('application_name', %s, false)", [f"perito {part}"])
+            except Error:
+                with suppress(Error):
+                    connection.close()
+            time.sleep(1)
+
+    threading.Thread(target=keep_connection, daemon=True).start()
 
 
-def stay_present() -> None:
-    while True:
-        try:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT set_config('application_name', %s, false)", [NAME])
-        except Error:
-            with suppress(Error):
-                connection.close()
-        time.sleep(1)
+def is_present(part: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s",
+            [f"perito {part}"],
+        )
+        return cursor.fetchone() is not None
 
 
 def worker_running() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s", [NAME]
-        )
-        return cursor.fetchone() is not None
+    return is_present("worker")

@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from expertise.access import study_view
+from expertise.coverage import summarise
 from expertise.jobs.planning import end_job
 from expertise.jobs.presence import worker_running
 from expertise.models.jobs import Job
@@ -21,6 +22,7 @@ from expertise.models.records import Researcher
 from expertise.models.studies import Study
 from expertise.studies import log_event
 from judging.funnel import funnel
+from judging.generating.starting import is_outdated
 from judging.mail.campaigns import outbox_counts, why_waiting
 from judging.models.generations import Generation
 from judging.models.pools import Pool
@@ -52,7 +54,9 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "counts": counts,
         "unpooled": counts["researchers"] - counts["pooled"],
         "generation": generation,
-        "stale": generation and _changed_since(study, generation),
+        "stale": generation and is_outdated(generation),
+        "coverage": summarise(study),
+        "doubts": study.doubts.filter(settled=False).count(),
         "next": _next_step(study, counts),
         "sample": Pool.objects.of(study).order_by("researcher").values_list("researcher", flat=True).first(),
         "jobs": [job for job in latest.defer("params", "result") if job.state in (Job.State.RUNNING, Job.State.FAILED)],
@@ -99,9 +103,3 @@ def _next_step(study: Study, counts: Counter[str]) -> str:
     if counts["invited"] or counts["started"]:
         return "follow"
     return "invite" if study.organiser else "preview"
-
-
-def _changed_since(study: Study, generation: Generation) -> bool:
-    """Whether publications or settings may have changed since the pools were made."""
-    later = study.events.filter(at__gt=generation.created_at)
-    return later.filter(action__istartswith="imported").exists()

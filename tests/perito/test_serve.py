@@ -48,7 +48,7 @@ def test_the_next_start_recovers_from_a_kill(installation):
     server.wait()
 
     installation.serve()
-    names = installation.run("shell", "-v0", "-c", "print(*User.objects.order_by('username'))")
+    names = installation.python("print(*User.objects.order_by('username'))")
     assert "ana" in names.split()
 
 

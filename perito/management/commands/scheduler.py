@@ -3,6 +3,7 @@ from typing import Any
 from django.db import connection
 
 from expertise.commands import PeritoCommand
+from expertise.jobs.presence import stay_present
 from perito.celery import app
 from perito.runtime.children import die_with_parent
 
@@ -14,4 +15,5 @@ class Command(PeritoCommand):
         die_with_parent()
         self.open_database()
         connection.close()
+        stay_present("scheduler")
         app.start(["--quiet", "beat"])

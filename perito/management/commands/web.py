@@ -1,3 +1,4 @@
+import gc
 import os
 from argparse import ArgumentParser
 from typing import Any
@@ -32,6 +33,7 @@ class Command(PeritoCommand):
         connection.close()
         call_command("collectstatic", interactive=False, verbosity=0)
         get_resolver().check()  # Imports every view once, before the server forks.
+        gc.freeze()  # The collector then never walks what has been imported, and the workers share its memory.
         Granian(
             "perito.wsgi:application",
             address=host,

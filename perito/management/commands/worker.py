@@ -1,4 +1,3 @@
-import threading
 import warnings
 from typing import Any
 
@@ -22,8 +21,7 @@ class Command(PeritoCommand):
         self.open_database()
         connection.close()
         # The thread starts once the pool has forked, so that no child inherits its connection.
-        presence = threading.Thread(target=stay_present, daemon=True)
-        signals.worker_ready.connect(lambda **_: presence.start(), weak=False)
+        signals.worker_ready.connect(lambda **_: stay_present("worker"), weak=False)
         PostgresQueue.polling_interval = 0.1  # It takes no option for this, and would look once a second.
         warnings.simplefilter(
             "ignore", SecurityWarning
