@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 
 import environ
 from platformdirs import user_data_path
+from psycopg2 import ProgrammingError
+from psycopg2.extensions import parse_dsn
 
 from expertise.errors import Refusal
 from expertise.hosts import is_loopback
@@ -89,6 +91,11 @@ def socket_folder(folder: Path) -> Path:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    if value := url("PERITO_DATABASE_URL", "postgres", "postgresql"):
-        return dict(environ.Env.db_url_config(value))
-    return {"NAME": "postgres", "USER": "perito", "HOST": str(socket_folder(folder)), "PORT": 5432}
+    if not (value := url("PERITO_DATABASE_URL", "postgres", "postgresql")):
+        return {"NAME": "postgres", "USER": "perito", "HOST": str(socket_folder(folder)), "PORT": 5432}
+    try:
+        options = parse_dsn(value)
+        named = {key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")}
+        return {"NAME": options.pop("dbname"), **named, "OPTIONS": options}
+    except (ProgrammingError, KeyError):
+        raise Refusal("PERITO_DATABASE_URL must be like postgres://user:password@host:5432/database.") from None

@@ -1,8 +1,11 @@
+import logging
 from collections.abc import Callable
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+logger = logging.getLogger(__name__)
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -16,13 +19,16 @@ class PrivatePages:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # Postgres cannot hold this character, so no address or form of ours has it.
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            response = render(request, "404.html", status=404)
-        elif request.method == "POST" and any("\0" in "".join(values) for _, values in request.POST.lists()):
-            response = render(request, "400.html", status=400)
-        else:
-            response = self.get_response(request)
+        response = self.get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         response.setdefault("Cache-Control", "no-store")
         return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        # Postgres cannot hold this character, and its driver refuses it before anything is written.
+        if isinstance(error, ValueError) and "NUL (0x00)" in str(error):
+            return render(request, "400.html", status=400)
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.warning("The database failed: %s", str(error).partition("\n")[0])
+            return render(request, "500.html", status=503)
+        return None

@@ -8,12 +8,14 @@ from django.test import Client
 from django.urls import get_resolver
 
 from expertise.jobs.planning import create_job
+from expertise.models.installation import Installation
 from expertise.models.records import Authorship, Publication
 from expertise.models.studies import Study
 from search.index.sweeping import update_index
 from tests.invitees import Tab, add_invitee
 
 SECRETS = ["Secreta", "secreta@", "hidden topic", "Private paper", "private remark"]
+THEIRS = re.compile("researcher_id|publication_id|job_id")
 OPEN = ("^r", "^unsubscribe/", "lost-link/", "sign-in/", "sign-out/", "welcome/", "directory/", "health")
 
 
@@ -41,6 +43,7 @@ def victim(study):
     paper = Publication.objects.create(study=study, title="Private paper")
     Authorship.objects.create(researcher=invitation.researcher, publication=paper)
     update_index(study)
+    Installation.get()
     values = {"researcher_id": invitation.researcher_id, "publication_id": paper.id, "slug": study.slug}
     values |= {"job_id": create_job(study, "generation").id, "tag": invitation.researcher.pools.get().tags.get().tag}
     return invitation, tab.names["hidden topic"], values | {"kind": "invitation", "language": "en"}
@@ -89,7 +92,7 @@ def test_another_studys_admin_finds_nothing(victim, django_user_model):
     for address, reply in walk(client, [fill(route, victim[2], "") for route in inside], victim):
         assert reply.status_code in (404, 405), address
     # Nor can they reach another study's rows through their own study's addresses.
-    by_id = [fill(route, victim[2] | {"slug": "own"}, "") for route in inside if "<int:" in route]
+    by_id = [fill(route, victim[2] | {"slug": "own"}, "") for route in inside if THEIRS.search(route)]
     for address, reply in walk(client, by_id, victim):
         assert reply.status_code in (404, 405), address
     assert everything() == before
