@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from recommenders.normal_form import normal_words, without_accents
@@ -89,5 +88,5 @@ def _alike(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if one == other or len(short) < LONG_STEM or not long.isalpha():
         return one == other
-    at = len(commonprefix([short, long]))
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
     return short[at:] in (long[at + 1 :], long[at : at + 2][::-1] + long[at + 2 :])
