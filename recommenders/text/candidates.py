@@ -53,7 +53,7 @@ class Candidates:
 
     def count(self, occurrences: np.ndarray) -> np.ndarray:
         """Per tag: how many of the marked occurrences are its own."""
-        return np.bincount(self.tag[occurrences], minlength=len(self))
+        return np.diff(np.cumsum(occurrences)[self.first + self.occurrences - 1], prepend=0)
 
     def holdings(self, occurrences: np.ndarray | slice) -> Holdings:
         tags, papers = self.tag[occurrences], self.paper[occurrences]
@@ -110,11 +110,16 @@ class Candidates:
     def grammatical(self) -> np.ndarray:
         """Per occurrence: whether it passes the filter. An author's own keyword need not satisfy our grammar."""
         languages = self.analysis.languages
-        kinds, kind = np.unique(self.pattern * len(languages) + self.language, return_inverse=True)
-        patterns = [(code // len(languages), languages[code % len(languages)]) for code in kinds.tolist()]
-        known = np.array([is_well_formed(*pattern) for pattern in patterns], dtype=bool)
-        refused = np.array([pattern_name(*pattern) in self.malformed_patterns for pattern in patterns], dtype=bool)
-        return (known[kind] | self.whole) & ~refused[kind]
+        codes = self.pattern * len(languages) + self.language
+        starts = run_starts(codes)  # A tag's occurrences mostly share one.
+        kinds, kind = np.unique(codes[starts], return_inverse=True)
+        kind = np.repeat(kind, np.diff(starts, append=len(codes)))
+        patterns = (kinds // len(languages)).tolist(), [languages[at] for at in (kinds % len(languages)).tolist()]
+        passes = np.fromiter(map(is_well_formed, *patterns), bool, len(kinds))[kind] | self.whole
+        if self.malformed_patterns:
+            names = map(pattern_name, *patterns)
+            passes &= ~np.fromiter(map(self.malformed_patterns.__contains__, names), bool, len(kinds))[kind]
+        return passes
 
     @cached_property
     def well_formed(self) -> np.ndarray:
@@ -170,17 +175,20 @@ def _find_ngrams(analysis: Analysis) -> list[np.ndarray]:
         last = start + size - 1
         whole = starts_keyword[start] & (stretch_size[start] == size)
         if size == 1:
-            word = analysis.vocabulary[analysis.tokens[start]]
-            keep, keys = (whole | (joined & (word["length"] > 1))) & (tags[start] != CD), word["key"]
+            keep = (whole | (joined & (analysis.of_tokens("length")[start] > 1))) & (tags[start] != CD)
+            keys = analysis.of_tokens("key")[start]
         else:
             keep, keys = whole | (joined & content[last] & (size <= THESIS_WORDS + 1)), key
-        sources = np.where(whole, KEYWORDS, source[start])
-        found.append([array[keep] for array in (start, np.full(len(start), size), whole, sources, pattern, keys)])
+        kept = np.flatnonzero(keep)
+        at, whole = start[kept], whole[kept]
+        sources = np.where(whole, KEYWORDS, source[at])
+        found.append([at, np.full(len(at), size), whole, sources, pattern[kept], keys[kept]])
 
         joined = joined & joins[last]
         grows = after(~broken)[last] & (joined | starts_keyword[start])
         if size >= THESIS_WORDS:  # Longer terms are worth their cost only where the text is dense with them.
             grows &= source[start] != ABSTRACT
+        grows = np.flatnonzero(grows)
         start, following = start[grows], last[grows] + 1
         key = key[grows] * shift[following] + loose[following]
         pattern, joined = pattern[grows] | tags[following].astype(np.int64) << 4 * size, joined[grows]
