@@ -68,8 +68,13 @@ class Bylines:
         written = names.words(author)
         if not any(written[-1] == names.words(name)[-1] for name in spellings):
             return False
-        is_rare = len(self._by_surname[written[-1]]) <= 1 and len(self._initials[written[-1]]) <= 1
-        return is_rare or is_only_one or any(len(names.words(name)) == len(written) > 2 for name in spellings)
+        bearers = len(self._initials[written[-1]])
+        is_rare = len(self._by_surname[written[-1]]) <= 1 and bearers <= 1
+        return (
+            is_rare
+            or (is_only_one and bearers <= 2)
+            or any(len(names.words(name)) == len(written) > 2 for name in spellings)
+        )
 
 
 def disowning(title: str, researcher: int) -> int:

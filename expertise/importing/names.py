@@ -7,7 +7,7 @@ from expertise.readers.text import fold
 
 _FILLERS = {"de", "da", "do", "das", "dos", "del", "la", "van", "von", "der", "den", "di", "dr", "dra", "prof", "profa"}
 _SUFFIXES = {"jr", "junior", "filho", "neto", "sobrinho", "sr"}
-_TRAILING_INITIALS = re.compile(r"(.{1,200}?\w\w) ((?:[A-ZÀ-Ý]\.[ -]?){1,4}|[A-Z]{1,3})")
+_TRAILING_INITIALS = re.compile(r"(.{0,200}?\w\w) ((?:[A-ZÀ-Ý]\.[ -]?){1,4}|[A-Z]{1,3})")
 
 
 @lru_cache(maxsize=100_000)
@@ -19,11 +19,13 @@ def words(name: str) -> tuple[str, ...]:
     elif not comma and (found := _TRAILING_INITIALS.fullmatch(name)) and ("." in found[2] or not name.isupper()):
         family, given = found.groups()
     given = given.strip()
-    if len(given) <= 3 and given.isupper() and not family.isupper():
+    if given.isupper() and len(given) <= (2 if family.isupper() else 3):
         given = " ".join(given)
     conjunctions = re.sub(r" [ey] ", " ", f"{given} {family}")
     found_words = fold(re.sub("['’]", "", conjunctions)).split()
-    return tuple(word for word in found_words if word not in _FILLERS) or tuple(found_words)
+    # In "Di Li" and "Do, T." they are names.
+    kept = [word for word in found_words if word not in _FILLERS]
+    return tuple(kept if len(kept) > 1 else found_words)
 
 
 def surnames(name: str) -> set[str]:

@@ -126,6 +126,10 @@ class Roster:
             return True
         if not person.name or names.compatible(person.name, researcher.name):
             return shared == "email" and claim is not None and _contradict(person, researcher, "orcid", "lattes_id")
+        if _contradict(person, researcher, "lattes_id") or (
+            _contradict(person, researcher, "id") and _differ(person.email, researcher.email)
+        ):
+            return True
         if claim and (shared == "email" or claim.origin is mention.origin):
             return claim.origin is mention.origin or not _resemble(person.name, researcher.name, 0.85)
         return shared == "email" and (

@@ -69,3 +69,14 @@ def test_a_paper_taken_from_the_wrong_person_does_not_come_back(study, load, pap
     console.post(f"/studies/soil/publications/{wrong.publication_id}/", {f"disown-{wrong.id}": 1})
     load(bib=bib)
     assert papers() == {"Ana Beatriz Prado": [], "João Lima": ["Rain in the south"], "Júlia Lima": []}
+
+
+@pytest.mark.parametrize(("name", "written"), [("Lei Li", "Li L."), ("Thu Do", "Do, T."), ("Rui A. Sá", "SA, RA")])
+def test_short_surnames_and_capitals_are_matched(load, papers, name, written):
+    load(staff=f"name\n{name}\n", bib=entry("Rain in the south", written))
+    assert papers() == {name: ["Rain in the south"]}
+
+
+def test_one_initial_with_a_common_surname_is_not_guessed(study, load, papers):
+    load(staff="name\nYuefei Liu\n", bib=entry("Rain in the south", "Liu, F.", "Liu, Q.", "Liu, Y."))
+    assert papers() == {"Yuefei Liu": []} and study.doubts.get().author == "Liu, Y."

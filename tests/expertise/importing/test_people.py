@@ -94,3 +94,13 @@ def test_the_ways_of_writing_one_name_are_compatible(written):
 @pytest.mark.parametrize("written", ["Prado, B.", "Prado, A.C.", "Antônio Prado", "Ana Lima"])
 def test_other_names_are_not(written):
     assert not names.compatible(written, "Ana Beatriz do Prado")
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_two_peoples_cvs_with_one_orcid_stay_apart(study, load, samples, together):
+    ana = (samples / "lattes.xml").read_text().replace("<DADOS-GERAIS", f'<DADOS-GERAIS ORCID-ID="{ORCID}"')
+    rui = ana.replace("Ana Beatriz do Prado", "Rui Costa").replace("0000011", "0000012")
+    for _ in range(2):
+        report = load(ana=ana, rui=rui) if together else load(ana=ana) and load(rui=rui)
+        assert "two people have the ORCID iD" in report.notes[0].text
+        assert people(study, "name", "orcid") == [("Ana Beatriz do Prado", ORCID), ("Rui Costa", "")]
