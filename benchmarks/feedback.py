@@ -17,6 +17,7 @@ from statistics import mean, median
 
 import numpy as np
 
+from expertise.readers.text import plain
 from recommenders.embeddings import Vectors, load_embedder
 from recommenders.feedback import METHODS, Marks, Result, ResultList, propagation, rerank
 from recommenders.feedback.curves import average_precision
@@ -47,7 +48,7 @@ USERS: dict[str, Callable[[Intent], list[Marks]]] = {
 
 GRID = [
     propagation.Settings(*values)
-    for values in itertools.product((7, 10, 15), (0.7, 0.8, 0.9), (0, 3), (0.1, 0.25, 0.5), (0, 0.5))
+    for values in itertools.product((7, 10, 15), (0.7, 0.8, 0.9), (0, 3), (0.1, 0.25, 0.5), (0, 0.5), (0, 1))
 ]
 
 
@@ -59,9 +60,9 @@ def read_intents(path: str) -> list[Intent]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         for case in map(json.loads, lines):
             if case["query"] not in lists:
-                results = ResultList([Result(r["title"], r["snippet"]) for r in case["results"]])
+                results = ResultList([Result(plain(r["title"]), plain(r["snippet"])) for r in case["results"]])
                 start = time.process_time()
-                lists[case["query"]] = results, embedder.embed(results.texts)
+                lists[case["query"]] = results, embedder.embed(results.texts, case["query"])
                 seconds.append(time.process_time() - start)
             wanted = [r["id"] in case["relevant"] for r in case["results"]]
             relevant, irrelevant = ([p for p, w in enumerate(wanted) if w == kind] for kind in (True, False))

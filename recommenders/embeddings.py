@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,8 @@ WEIGHTS = "onnx/model_quantized.onnx"
 DIMENSIONS = 384
 MAX_TOKENS = 96
 MAX_THREADS = 4
+# The weight of the query's words as a text uses them, against 1 for the whole text.
+FOCUS = 0.6
 
 Vectors = NDArray[np.float32]
 
@@ -40,24 +42,25 @@ class Embedder:
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """A unit vector for each text.
+    def embed(self, texts: Sequence[str], query: str = "") -> Vectors:
+        """A unit vector for each text, which leans toward the sense that the query's words have in it.
 
         Texts go through one at a time: the model picks its quantization range from the whole input, so in a batch
         a text's vector would depend on its companions.
         """
-        return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
-
-    def embed_on_all_cores(self, texts: Sequence[str]) -> Vectors:
-        """The same vectors sooner, for when someone is waiting."""
+        embed_one = partial(self._embed_one, focus=self._tokenizer.encode(query).ids[1:-1])
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
-            return np.array(list(threads.map(self._embed_one, texts)), dtype=np.float32).reshape(-1, DIMENSIONS)
+            return np.array(list(threads.map(embed_one, texts)), dtype=np.float32).reshape(-1, DIMENSIONS)
 
-    def _embed_one(self, text: str) -> Vectors:
+    def _embed_one(self, text: str, focus: list[int]) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        total = self._session.run(None, inputs)[0][0].sum(axis=0)
-        return total / np.linalg.norm(total)
+        tokens = self._session.run(None, inputs)[0][0]
+        return _unit(_unit(tokens.sum(axis=0)) + FOCUS * _unit(tokens[np.isin(ids[0], focus)].sum(axis=0)))
+
+
+def _unit(vector: Vectors) -> Vectors:
+    return vector / (np.linalg.norm(vector) or 1)
 
 
 def model_folder() -> Path:

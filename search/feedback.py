@@ -87,15 +87,14 @@ def _remember(listing: Listing) -> None:
 
 
 def reorder(listing: Listing, seen: Sequence[str], keep: int) -> None:
-    """Reorders all but the first `keep`. Unmarked results above the last relevant one there were passed over."""
+    """Reorders all but the first `keep`. Those are the ones that have been read."""
     positions, read = positions_of(listing), list(seen[:keep])
     relevant, irrelevant = (
-        sorted(positions[key] for key, mark in listing.marks.items() if mark is kind) for kind in (True, False)
+        [positions[key] for key, mark in listing.marks.items() if mark is kind] for kind in (True, False)
     )
-    last = max((place for place, key in enumerate(read) if listing.marks.get(key)), default=0)
-    passed = [positions[key] for key in read[:last] if key not in listing.marks]
+    marks = Marks.from_the_top(relevant, irrelevant, [positions[key] for key in read])
     vectors = embeddings_of(listing) if listing.marks and METHODS[listing.method].embeds else None
-    ranking = rerank(result_list(listing), Marks(relevant, irrelevant, passed), listing.method, vectors)
+    ranking = rerank(result_list(listing), marks, listing.method, vectors)
     listing.order = list(dict.fromkeys([*read, *(listing.results[position]["key"] for position in ranking)]))
 
 
@@ -124,7 +123,7 @@ def embeddings_of(stored: StoredResults) -> Vectors | None:
     if stored.vectors is None:
         if not (embedder := load_embedder(fetch=False)):
             return None
-        stored.vectors = embedder.embed_on_all_cores(result_list(stored).texts).astype("<f4").tobytes()
+        stored.vectors = embedder.embed(result_list(stored).texts, stored.query).astype("<f4").tobytes()
     return np.frombuffer(stored.vectors, "<f4").reshape(-1, DIMENSIONS)
 
 

@@ -22,6 +22,7 @@ REMEMBERED_LISTS = 32
 
 
 class Case(NamedTuple):
+    query: str
     ids: list[Id]
     results: ResultList
     marks: Marks
@@ -49,9 +50,9 @@ def rerank_cases(cases: Iterable[Case], method: str, say: Callable[[str], None])
     embedder = load_embedder() if METHODS[method].embeds else None
     if METHODS[method].embeds and not embedder:
         say(WITHOUT_MODEL)
-    embed = lru_cache(REMEMBERED_LISTS)(embedder.embed_on_all_cores) if embedder else None
-    for ids, results, marks in cases:
-        vectors = embed(tuple(results.texts)) if embed and (marks.relevant or marks.irrelevant) else None
+    embed = lru_cache(REMEMBERED_LISTS)(embedder.embed) if embedder else None
+    for query, ids, results, marks in cases:
+        vectors = embed(tuple(results.texts), query) if embed and (marks.relevant or marks.irrelevant) else None
         yield [ids[position] for position in rerank(results, marks, method, vectors)]
 
 
@@ -82,7 +83,7 @@ def _case(place: str, value: Any) -> Case:
     )
     if both := relevant & irrelevant:
         raise Refusal(f"{place}: “{ids[min(both)]}” is marked both relevant and irrelevant")
-    return Case(ids, ResultList(results), Marks.from_the_top(relevant, irrelevant))
+    return Case(_text(case.get("query"), place), ids, ResultList(results), Marks.from_the_top(relevant, irrelevant))
 
 
 def _object(value: Any, place: str) -> dict[str, Any]:
@@ -100,7 +101,7 @@ def _name(identifier: Any, place: str) -> str:
 
 def _text(value: Any, place: str) -> str:
     if isinstance(value, list | dict):
-        raise Refusal(f"{place}: a title or snippet must be text")
+        raise Refusal(f"{place}: a query, title or snippet must be text")
     return "" if value is None else plain(str(value)[: 2 * MAX_CHARACTERS])
 
 

@@ -2,7 +2,7 @@
 
 The spreading is that of Zhou, Bousquet, Lal, Weston and Schölkopf, "Learning with Local and Global Consistency"
 (2004). Relevant results are alike, while irrelevant ones are each irrelevant in their own way, so relevant marks
-lead and the others only correct.
+lead and the others only correct. A kernel ridge regression on the same graph gives a second opinion.
 """
 
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ class Settings:
     against: float = 0.25
     # The three best unmarked results, which stand in for the marks that the user did not make.
     presumed: float = 0.5
+    # Against 1 for the spreading: the regression.
+    regression: float = 1
 
 
 SETTINGS = Settings()
@@ -33,6 +35,8 @@ PRESUMED_RESULTS = 3
 # Kinship below this is noise, whose logarithm would otherwise swamp the rest.
 KINSHIP_FLOOR = 0.03
 CLOSE_KIN = 0.5
+# How far the regression may miss a mark.
+RIDGE = 0.3
 
 
 def score(results: ResultList, marks: Marks, vectors: Vectors | None, settings: Settings = SETTINGS) -> Scores:
@@ -42,13 +46,17 @@ def score(results: ResultList, marks: Marks, vectors: Vectors | None, settings: 
         centred = vectors.astype(float) - vectors.mean(axis=0, dtype=float)
         similarity = (similarity + _cosines(centred @ centred.T)) / 2
     kinship = _kinship(similarity, settings)
-    # A sum of logarithms prefers a result that is near all relevant marks to one that is very near one of them.
-    evidence = np.log1p(kinship / KINSHIP_FLOOR)
-
     if not marks.relevant:
         # Nothing says what is wanted, so the engine's order stands, and only close kin of the marks sink.
         return np.where(kinship[:, marks.irrelevant].max(axis=1) > CLOSE_KIN, -1.0, 0.0)
 
+    spread, fitted = _spread(kinship, marks, settings), _fit(kinship + similarity, marks)
+    return spread / (spread.std() or 1) + settings.regression * fitted / (fitted.std() or 1)
+
+
+def _spread(kinship: Matrix, marks: Marks, settings: Settings) -> Scores:
+    # A sum of logarithms prefers a result that is near all relevant marks to one that is very near one of them.
+    evidence = np.log1p(kinship / KINSHIP_FLOOR)
     scores = evidence[:, marks.relevant].mean(axis=1)
     if marks.irrelevant:
         # A mark among the relevant ones is probably careless, and counts for less.
@@ -65,6 +73,14 @@ def score(results: ResultList, marks: Marks, vectors: Vectors | None, settings: 
     if presumed:
         scores += settings.presumed * evidence[:, presumed].mean(axis=1)
     return scores
+
+
+def _fit(kernel: Matrix, marks: Marks) -> Scores:
+    """Fits 1 to the relevant marks and 0 to the others. A result that was passed over is half a mark."""
+    known = [*marks.relevant, *marks.irrelevant, *marks.passed]
+    slack = RIDGE * (1 + np.isin(known, marks.passed))
+    targets = np.arange(len(known)) < len(marks.relevant)
+    return kernel[:, known] @ np.linalg.solve(kernel[np.ix_(known, known)] + np.diag(slack), targets)
 
 
 def _word_similarity(bag: Bag, relevant: list[int], boost: float) -> Matrix:

@@ -32,13 +32,22 @@ class Marks:
     passed: list[int]
 
     @classmethod
-    def from_the_top(cls, relevant: Collection[int], irrelevant: Collection[int]) -> "Marks":
-        """The marks of a user who read down the engine's order as far as the last relevant one."""
-        marked = {*relevant, *irrelevant}
-        if len(marked) < len(set(relevant)) + len(set(irrelevant)):
+    def from_the_top(
+        cls, relevant: Collection[int], irrelevant: Collection[int], seen: Sequence[int] = range(MAX_RESULTS)
+    ) -> "Marks":
+        """The marks of a user who read down the order `seen`, by default the engine's, to the last relevant one.
+
+        One who left a result unmarked above an irrelevant mark is picking here and there, and passed nothing over.
+        """
+        wanted, unwanted = set(relevant), set(irrelevant)
+        if wanted & unwanted:
             raise ValueError("a result is marked both relevant and irrelevant")
-        passed = [position for position in range(max(relevant, default=0)) if position not in marked]
-        return cls(sorted(set(relevant)), sorted(set(irrelevant)), passed)
+
+        def unmarked_above(marks: set[int]) -> list[int]:
+            last = max((place for place, position in enumerate(seen) if position in marks), default=0)
+            return [position for position in seen[:last] if position not in wanted and position not in unwanted]
+
+        return cls(sorted(wanted), sorted(unwanted), [] if unmarked_above(unwanted) else unmarked_above(wanted))
 
 
 @dataclass(frozen=True)

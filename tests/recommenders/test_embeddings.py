@@ -28,3 +28,10 @@ def test_no_embedder_when_the_hub_is_out_of_reach(monkeypatch, tmp_path):
     monkeypatch.setattr(embeddings, "cache_folder", lambda name: tmp_path)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
     assert embeddings.load_embedder() is None
+
+
+def test_the_query_s_sense_draws_texts_together(embedder):
+    texts = ["The bank raised its interest rates", "My uncle drove to the bank on Tuesday to ask for a loan"]
+    plain, focused = embedder.embed(texts), embedder.embed(texts, "bank")
+    assert focused[0] @ focused[1] > plain[0] @ plain[1] + 0.1
+    assert np.array_equal(embedder.embed(texts, "jaguar"), plain)

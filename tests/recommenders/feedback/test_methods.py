@@ -102,3 +102,9 @@ def test_any_list_comes_back_whole_with_its_marks_at_the_ends(rows, method):
     assert sorted(ranking) == list(range(len(rows)))
     assert ranking[: len(relevant)] == relevant
     assert ranking[len(rows) - len(irrelevant) :] == irrelevant
+
+
+def test_only_a_user_who_reads_in_order_passes_results_over():
+    assert Marks.from_the_top([1, 4], [0]).passed == [2, 3]
+    assert Marks.from_the_top([1, 4], [3]).passed == []
+    assert Marks.from_the_top([1], [], seen=[7, 5, 1, 0]).passed == [7, 5]
