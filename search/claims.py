@@ -1,8 +1,8 @@
 """What ties a researcher to a tag: their own word if they gave it, and otherwise a recommender's."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
@@ -13,6 +13,7 @@ from judging.models.invitations import Invitation
 from recommenders.expert_finding import tag_strength
 from recommenders.normal_form import tag_id
 from recommenders.terms import terms
+from search.index.vectors import any_of
 from search.models import ExpertTag
 from search.queries import Query
 
@@ -68,28 +69,34 @@ class Claims:
         self._public = public
         among = Q() if researchers is None else Q(researcher__in=researchers)
         self._rows = ExpertTag.objects.filter(among, study=study_id)
-        self._invitations = Invitation.objects.filter(among, researcher__study=study_id, missing_tags__len__gt=0)
+        self._invitations = Invitation.objects.filter(among, researcher__study=study_id, missing_tags__gt=[])
 
     def all(self) -> list[Claim]:
-        return self._settle(Q(), self._added())
+        return self._settle(Q(), self._added)
 
     def leading(self, count: int) -> list[Claim]:
         """Those on each researcher's first generated tags."""
         return self._settle(Q(rank__lt=count), [])
 
     def on(self, tags: Collection[str]) -> list[Claim]:
-        return self._settle(Q(tag__in=tags), (claim for claim in self._added() if claim.tag in tags))
+        return self._settle(Q(tag__in=tags), (claim for claim in self._added if claim.tag in tags))
 
     def matching(self, query: Query) -> list[Claim]:
         """Those on the tag that the query spells, and on tags that hold all of it."""
         tag = query.tag
-        added = (claim for claim in self._added() if claim.tag == tag or query.is_in(analyse(claim.text)[1]))
+        added = (claim for claim in self._added if claim.tag == tag or query.is_in(analyse(claim.text)[1]))
         return self._settle(Q(tag=tag) | Q(vector__matches=query.every_unit), added)
+
+    def touching(self, query: Query) -> list[Claim]:
+        """Like `matching`, but one of the query's words or phrases is enough."""
+        tag, units = query.tag, query.each_unit()
+        added = (c for c in self._added if c.tag == tag or any(unit.is_in(analyse(c.text)[1]) for unit in units))
+        return self._settle(Q(tag=tag) | Q(vector__matches=any_of(query.units) + query.unless), added)
 
     def counts(self, beginning: Query | None = None) -> list[TagCount]:
         """Of all tags, or of those that begin as what is being typed. Postgres counts all that need no settling."""
         which = Q(vector__matches=beginning.as_typed) if beginning else Q()
-        added = [claim for claim in self._added() if not beginning or beginning.begins(analyse(claim.text)[1])]
+        added = [claim for claim in self._added if not beginning or beginning.begins(analyse(claim.text)[1])]
         typed_in = Q(researcher__in={claim.researcher for claim in added}, tag__in={claim.tag for claim in added})
         doubtful = Q(repeated=True) | typed_in
         approved = Q(judgment__grade__gte=PARTLY_RELEVANT)
@@ -97,9 +104,13 @@ class Claims:
         plain = self._rows.filter(which, ~doubtful, standing).values_list("tag", "text").annotate(Count("id"))
         return count_tags(self._settle(which & doubtful, added), plain)
 
-    def _added(self) -> Iterator[Claim]:
-        for researcher, texts in self._invitations.values_list("researcher", "missing_tags"):
-            yield from (Claim(researcher, analyse(text)[0], text, None, HIGHLY_RELEVANT, True) for text in texts)
+    @cached_property
+    def _added(self) -> list[Claim]:
+        return [
+            Claim(researcher, analyse(text)[0], text, None, HIGHLY_RELEVANT, True)
+            for researcher, texts in self._invitations.values_list("researcher", "missing_tags")
+            for text in texts
+        ]
 
     def _settle(self, which: Q, added: Iterable[Claim]) -> list[Claim]:
         """One claim for each researcher and tag. The latest grade wins, and any grade outranks a tag typed in."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -52,24 +52,29 @@ class Directory:
         return sorted(Counter(area for _, area in self._people.values() if area).items(), key=lambda a: fold(a[0]))
 
     def find(self, query: Query | None = None, area: str = "", tag: str = "") -> list[int]:
-        """Those with every word in a tag, their name or their area. Whole matches come first, and then names rule."""
+        """Those with every word in a tag, their name or their area. A name comes first, and then a whole tag."""
         found = [researcher for researcher, (_, theirs) in self._people.items() if not area or theirs == area]
         if tag:
             having = {claim.researcher for claim in self._claims.on([tag])}
             found = [researcher for researcher in found if researcher in having]
         if query is None:
             return found
-        whole = by_researcher(self._claims.matching(query))
-        for unit in query.each_unit() if found else []:
-            tagged = whole if len(query.units) == 1 else by_researcher(self._claims.matching(unit))
-            found = [r for r in found if r in tagged or any(unit.is_in(analyse(text)[1]) for text in self._people[r])]
+        claims, units = by_researcher(self._claims.touching(query)), query.each_unit()
 
-        def closeness(researcher: int) -> tuple[bool, bool, int]:
-            claims = whole.get(researcher, [])
-            named = query.is_in(analyse(self._people[researcher][0])[1])
-            return named, any(claim.spells(query) for claim in claims), len(claims)
+        @cache
+        def units_in(text: str) -> frozenset[int]:
+            words = analyse(text)[1]
+            return frozenset(n for n, unit in enumerate(units) if unit.is_in(words))
 
-        return sorted(found, key=closeness, reverse=True)
+        closeness = {}
+        for researcher in found:
+            theirs, (name, their_area) = claims.get(researcher, []), self._people[researcher]
+            spelled = any(claim.spells(query) for claim in theirs)
+            held = [units_in(claim.text) for claim in theirs]
+            if spelled or len(units_in(name).union(units_in(their_area), *held)) == len(units):
+                whole = sum(len(each) == len(units) for each in held)
+                closeness[researcher] = (len(units_in(name)) == len(units), spelled, whole)
+        return sorted(closeness, key=closeness.__getitem__, reverse=True)
 
     def describe(self, researchers: Sequence[int], query: Query | None = None) -> list[Person]:
         claims = by_researcher(self._claims_of(researchers))

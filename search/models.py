@@ -86,7 +86,11 @@ class ExpertTag(SearchedRow):
     repeated = models.BooleanField(default=False, help_text="More than one of their pools has it, each with a row.")
 
     class Meta:
-        indexes = [GinIndex(name="tag_terms", fields=["vector"]), models.Index(name="experts_by_tag", fields=["tag"])]
+        indexes = [
+            GinIndex(name="tag_terms", fields=["vector"]),
+            models.Index(name="experts_by_tag", fields=["tag"]),
+            models.Index(name="repeated_tags", fields=["study"], condition=models.Q(repeated=True)),
+        ]
 
 
 class PairRow(SearchedRow):

@@ -1,6 +1,6 @@
 """Reading the index: which researcher-paper pairs hold a query's words, and where."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from expertise.models.studies import Study
 from recommenders.expert_finding import ABSTRACT, KEYWORDS, TITLE, VENUE, Mentions
-from search.index.vectors import phrase
+from search.index.vectors import any_of, phrase
 from search.models import FullText, Heading, PairRow
 from search.queries import Query, Unit
 
 # Words that more abstracts than this have say little about any of them, and would be slow to read.
-MAX_ABSTRACTS = 5000
+MAX_ABSTRACTS = 3000
 ENOUGH_HEADINGS = 100
 
 # Rows come as one string of bytes, which is many times quicker than a Python tuple for each.
@@ -53,7 +53,7 @@ def find_mentions(study: Study, query: Query, area: str = "") -> tuple[Mentions,
     lookups = [_in_headings(unit, query.unless) for unit in units]
     lookups.append(Lookup(FullText, query.every_unit, (phrase(whole), None), MAX_ABSTRACTS + 1))
     if query.excluded:
-        lookups.append(Lookup(FullText, f"({_any(query.units)}) & ({_any(query.excluded)})"))
+        lookups.append(Lookup(FullText, f"{any_of(query.units)} & {any_of(query.excluded)}"))
     results = _read(study, area, lookups)
     headings, texts = results[: len(units)], results[len(units)]
     if query.excluded:
@@ -77,10 +77,6 @@ def find_terms(study: Study, words: Sequence[str], area: str = "") -> Mentions:
 
 def _in_headings(unit: Unit, unless: str = "") -> Lookup:
     return Lookup(Heading, phrase(unit) + unless, (phrase(unit, "A"), phrase(unit, "B")))
-
-
-def _any(units: Collection[Unit]) -> str:
-    return " | ".join(map(phrase, units))
 
 
 @transaction.atomic

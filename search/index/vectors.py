@@ -26,3 +26,7 @@ def plain_tsvector(text: str) -> str:
 def phrase(words: Sequence[str], weights: str = "") -> str:
     """The tsquery for these terms in a row, in fields of the given weights or in any."""
     return "(" + " <-> ".join(f"'{word}':{weights}" if weights else f"'{word}'" for word in words) + ")"
+
+
+def any_of(phrases: Iterable[Sequence[str]]) -> str:
+    return "(" + " | ".join(map(phrase, phrases)) + ")"

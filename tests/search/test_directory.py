@@ -111,6 +111,23 @@ def test_a_tag_that_is_no_longer_approved_is_gone_at_once(client, faculty):
     assert client.get(f"{HOME}tags/{tag_id('cover crops')}/").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("soil erosion", ["Ana Conceição", "Bruno Lima", "Abel Reis"]),
+        ("soil GEOGRAPHY", ["Bruno Lima"]),
+        ('"erosion soil"', []),
+        ("crops remote", []),
+        ("lima", ["Bruno Lima", "Abel Reis"]),
+        ("river -erosion", []),
+    ],
+)
+def test_every_word_must_be_in_a_tag_the_name_or_the_area(client, study, typed, names):
+    add_researcher(study, "Abel Reis", grades={"red soil": 4, "river erosion": 4, "lima beans": 3}, listed=True)
+    update_index(study)
+    assert [found["name"] for found in client.get(f"{HOME}api/researchers", {"q": typed}).json()["results"]] == names
+
+
 def test_the_api(client, faculty):
     ana, bruno = handle(faculty["Ana"]), handle(faculty["Bruno"])
     person = {
