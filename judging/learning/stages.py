@@ -1,6 +1,7 @@
 """The steps of a training: read the grades, fit one model a step, and put the results together."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from django.urls import reverse
 
 from expertise.errors import Refusal
 from expertise.jobs.planning import add_stage, stage_outputs
+from expertise.jobs.running import JobEnded
 from expertise.models.jobs import Job, Step
 from judging.collection import Collection
 from judging.learning.results import Results, describe_results
@@ -59,7 +61,7 @@ def prepare(step: Step) -> bytes:
 
 def fit(step: Step) -> bytes:
     (learner, fold, columns), seed = Fit._make(step.payload or ()), step.job.params["seed"]
-    lists, folds = _load(step.job)
+    lists, folds = _load(step)
     if columns:
         lists = lists.with_features(columns)
     try:
@@ -73,12 +75,12 @@ def fit(step: Step) -> bytes:
 
 
 def finish(step: Step) -> None:
-    study, facts, (_, folds) = step.job.study, dict(step.payload or {}), _load(step.job)
+    study, facts, (_, folds) = step.job.study, dict(step.payload or {}), _load(step)
     parts: dict[tuple[str, int], list[list[float]]] = defaultdict(list)
     models: dict[str, Any] = {}
     absent: dict[str, str] = {}
     features, width = facts["features"], len(facts["features"])
-    outputs = map(orjson.loads, stage_outputs(step.job, step.stage - 1))
+    outputs = map(orjson.loads, _outputs(step, step.stage - 1))
     for (learner, fold, columns), output in zip(facts["fits"], outputs, strict=True):
         if "absent" in output:
             absent[learner] = output["absent"]
@@ -109,6 +111,15 @@ def finish(step: Step) -> None:
     )
 
 
-def _load(job: Job) -> tuple[Lists, np.ndarray]:
-    lists = Lists.from_bytes(next(stage_outputs(job, 1)))
-    return lists, protocol.assign_folds(lists.queries, job.params["seed"])
+def _load(step: Step) -> tuple[Lists, np.ndarray]:
+    lists = Lists.from_bytes(_outputs(step, 1)[0])
+    return lists, protocol.assign_folds(lists.queries, step.job.params["seed"])
+
+
+def _outputs(step: Step, stage: int) -> list[bytes]:
+    """A withdrawal replaces the job's steps at any moment. One that was replaced must not fail the job."""
+    with suppress(Step.DoesNotExist):
+        outputs = list(stage_outputs(step.job, stage))
+        step.refresh_from_db(fields=["done"])
+        return outputs
+    raise JobEnded

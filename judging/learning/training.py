@@ -25,6 +25,7 @@ def start_training(study: Study, by: object = COMMAND_LINE) -> Job:
 def restart_training(study: Study) -> None:
     """Makes a training that is under way drop the grades that it has read, and read them again."""
     for job in study.jobs.running().filter(kind=KIND):
+        list(job.steps.select_for_update().values_list("id"))  # waits for a step that is just committing more steps
         job.steps.all().delete()
         _plan(job)
 

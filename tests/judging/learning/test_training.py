@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from expertise.errors import Refusal
-from expertise.jobs.running import run_next_step
+from expertise.jobs.running import JobEnded, run_next_step
+from expertise.models.jobs import Step
+from judging.learning.stages import fit
 from judging.learning.training import start_training
 from judging.models.findings import Experiment, TrainedModel
 from recommenders.learners import LEARNERS
@@ -84,6 +86,16 @@ def test_a_respondent_who_withdraws_takes_the_results_and_models_along(study, co
     erase(study, "r000")
     assert not Experiment.objects.exists() and not TrainedModel.objects.exists()
     assert "The last results were discarded" in console.get("/studies/soil/learning/").text
+
+
+def test_a_step_that_was_claimed_just_before_they_withdrew_does_not_fail_the_training(study):
+    add_crowd(study, 6)
+    start_training(study)
+    assert run_next_step()
+    claimed = Step.objects.select_related("job").filter(stage=2).first()
+    erase(study, "r000")
+    with pytest.raises(JobEnded):
+        fit(claimed)
 
 
 def test_a_training_under_way_starts_again_without_them(study, run_jobs, only):
