@@ -90,11 +90,17 @@ def measure(trial: Trial, networks: Networks, unseen: Network, peers: Mapping[st
     rows = {name: trial.score(usual, name) for name in BUILT_IN}
     rows |= {peer: trial.score_tags(tags) for peer, tags in peers.items()}
     rows["perito, trained without the set"] = trial.score(trial.profiles(dict.fromkeys(networks, unseen)), PERITO)
-    for label, conditions in [("studies of ten", {"size": 10}), ("alone", {"size": 1}), ("no pipeline", {"pipelines": []})]:
+    for label, conditions in [
+        ("studies of ten", {"size": 10}),
+        ("alone", {"size": 1}),
+        ("no pipeline", {"pipelines": []}),
+    ]:
         profiles = trial.profiles(networks, **conditions)
         rows[f"perito, {label}"] = trial.score(profiles, PERITO)
         rows[f"best of the nine, {label}"] = trial.best_of_nine(profiles)
-    rows["perito, rise from others' grades"] = trial.score(trial.after_judgments(networks, usual), PERITO) - rows[PERITO]
+    rows["perito, rise from others' grades"] = (
+        trial.score(trial.after_judgments(networks, usual), PERITO) - rows[PERITO]
+    )
     return rows
 
 

@@ -25,7 +25,7 @@ _MODULUS = 2**64
 
 # Python's \w leaves out combining marks, with which the scripts of India and South-East Asia write their vowels.
 LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff]"
-_PART = re.compile(rf"{LETTER}+(?:(?<=\d)\.\d+)*[+#]*")
+_PART = re.compile(rf"{LETTER}+(?:(?<=\d)\.\d+)*[+#]*|&")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff™®]")
 _ACCENT = re.compile("[\u0300-\u036f]")

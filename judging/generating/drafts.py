@@ -9,7 +9,6 @@ from django.utils.module_loading import import_string
 from expertise.bulk import copy_rows, reserve_ids
 from expertise.models.records import Researcher
 from judging.generating.extra import EXTRA_RANKERS
-from judging.generating.reading import lock_researchers
 from judging.generating.shown import own_grades
 from judging.models.analyses import StoredAnalysis
 from judging.models.generations import Generation, Profile, Ranking
@@ -55,7 +54,7 @@ class Draft:
 
 def draft_profiles(generation: Generation, turns: dict[int, int], profiler: Profiler) -> list[Draft]:
     drafts, checked = [], []
-    for stored in StoredAnalysis.objects.filter(researcher__in=list(lock_researchers(list(turns)))).order_by("pk"):
+    for stored in StoredAnalysis.objects.filter(researcher__in=list(turns)).order_by("pk"):
         analysis = Analysis.from_bytes(bytes(stored.data), stored.checked)
         drafts.append(Draft(stored.pk, turns[stored.pk], stored.papers, profiler.profile(analysis, stored.pk)))
         if len(analysis.checked) > len(stored.checked):

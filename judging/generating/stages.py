@@ -19,12 +19,13 @@ from expertise.errors import Refusal
 from expertise.jobs.planning import add_stage, stage_outputs
 from expertise.models.jobs import Job, Step
 from judging.generating.drafts import draft_profiles, store_drafts
-from judging.generating.reading import read_researchers
+from judging.generating.reading import lock_researchers, read_researchers
 from judging.models.analyses import Counts
 from judging.models.generations import Generation, Profile
 from judging.models.pools import Judgment, Pool
 from recommenders import normal_form, statistics
 from recommenders.fusion.verdicts import Verdicts
+from recommenders.names import SOURCES
 from recommenders.pipelines import available_pipelines
 from recommenders.profiling import Profiler, Settings
 from recommenders.text import analysis
@@ -83,7 +84,8 @@ def merge(step: Step) -> bytes | None:
 def rank(step: Step) -> None:
     generation = _generation(step)
     turns = {researcher: step.payload["first"] + at for at, researcher in enumerate(step.payload["researchers"])}
-    store_drafts(generation, draft_profiles(generation, turns, _profiler(generation)))
+    if turns := {researcher: turns[researcher] for researcher in lock_researchers(list(turns))}:
+        store_drafts(generation, draft_profiles(generation, turns, _profiler(generation)))
     if not step.job.steps.filter(stage=step.stage, attempts=0).exists():
         _profiler.cache_clear()  # No chunk is left for this worker, and the study's counts are large.
 
@@ -146,7 +148,7 @@ def _profiler(generation: Generation) -> Profiler:
 
 def _vocabulary(shards: list[dict[str, list[int]]]) -> dict[str, dict]:
     """Per source: how many different candidates there are, and how many of them are in 1, 2, 3... publications."""
-    totals = {source: np.sum([shard[source] for shard in shards], axis=0).tolist() for source in shards[0]}
+    totals = {source: np.sum([shard[source] for shard in shards], axis=0).tolist() for source in SOURCES if shards}
     return {
         source: {"vocabulary": sum(tags), "frequencies": {str(papers): n for papers, n in enumerate(tags) if n}}
         for source, tags in totals.items()

@@ -51,7 +51,7 @@ class Topics:
         row = np.full(len(self.candidates), len(tags))  # The spare last row takes all other candidates.
         row[tags] = np.arange(len(tags))
         cells = np.bincount(row[held.tags] * len(years) + year_of[held.papers], minlength=(len(tags) + 1) * len(years))
-        papers = cells.reshape(-1, len(years))[:-1]
+        papers = cells.reshape(len(tags) + 1, len(years))[:-1]
         weights = weight_in_span(odds[:, None], papers, papers.sum(axis=1, keepdims=True))
         best = np.zeros(len(tags), dtype=bool)
         best[np.argsort(-weights, axis=0, kind="stable")[:TOPICS_PER_YEAR]] = True

@@ -25,7 +25,7 @@ from recommenders.text.words import (
     split_venue,
 )
 
-VERSION = 2
+VERSION = 3
 """Raised whenever the same text would be analysed differently, so that stored analyses are made again."""
 
 TITLE, ABSTRACT, KEYWORDS, VENUE = range(4)

@@ -143,10 +143,10 @@ class Candidates:
 
     @cached_property
     def attested(self) -> np.ndarray:
-        """Per tag: whether it ever fills a place that only a noun phrase can, as in "of ... ." or "the ... is"."""
+        """Per tag: whether it often stands alone, or ever fills a place that only a noun phrase can: "the ... is"."""
         previous = self.analysis.tags[self.start - 1] & TAG_BITS
         introduced = (previous == BREAK) | (previous == IN) | (previous == DT)
-        return self.count((introduced & self.closes & self.grammatical) | self.whole) > 0
+        return (self.standing >= 3) | (self.count((introduced & self.closes & self.grammatical) | self.whole) > 0)
 
     @cached_property
     def _outside(self) -> np.ndarray:

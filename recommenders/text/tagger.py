@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recommenders.pipelines import find_pipeline
-from recommenders.text.analysis import END
+from recommenders.text.analysis import ABSTRACT, END
 from recommenders.text.candidates import Candidates
 from recommenders.text.spelling import choose_examples
 from recommenders.text.word_classes import JJ, NN, RB, STOP, TAG_BITS, VB, VBG, VBN
+from recommenders.text.words import MIXED, UPPER, shape_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -70,9 +71,15 @@ def _tag_examples(candidates: Candidates, examples: list[int], language: str) ->
         spans.append((start, start - tokens[0], size))
     patterns = []
     for document, (start, offset, size) in zip(pipeline.pipe(documents), spans, strict=True):
-        by_rule = analysis.tags[start : start + size].tolist()
-        tags = [tag & TAG_BITS if tag & STOP else _tag_of(document[offset + at]) for at, tag in enumerate(by_rule)]
-        patterns.append(sum(tag << 4 * at for at, tag in enumerate(tags)))
+        in_heading = analysis.sources[analysis.text_of[start]] != ABSTRACT
+        pattern = 0
+        for at, by_rule in enumerate(analysis.tags[start : start + size].tolist()):
+            word = document[offset + at]
+            tag = _tag_of(word)
+            # The pipeline expects sentences: it finds a verb in most headings, and an adjective in many acronyms.
+            overruled = by_rule & STOP or (in_heading and tag == VB) or shape_of(word.text) in (UPPER, MIXED)
+            pattern |= (by_rule & TAG_BITS if overruled else tag) << 4 * at
+        patterns.append(pattern)
     return patterns
 
 
