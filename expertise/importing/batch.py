@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.utils.module_loading import import_string
 
 from expertise.coverage import recount_later
@@ -55,7 +55,6 @@ def import_sources(
                 elif report.changed:
                     log_event(study, by, f"Imported. {' '.join(report.summary())}")
                     recount_later(study)
-                    connection.check_constraints()
         except IntegrityError as error:
             raise Refusal("A researcher was deleted during the import, so nothing was imported. Try again.") from error
     return report

@@ -1,6 +1,7 @@
 """Decides which records describe the same paper: those with one DOI, or with one title and year."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 from django.db import connection
@@ -15,6 +16,7 @@ from expertise.readers.text import fold
 _PARTS = ("chapter", "conference")
 # With a title as common as "Editorial", only the latest papers are compared.
 _MOST_RIVALS = 200
+_fold_venue = lru_cache(maxsize=4096)(fold)
 
 
 class Papers:
@@ -39,7 +41,9 @@ class Papers:
             for other in self._by_title.get(entry.title_key, ())[-_MOST_RIVALS:]
             if not entry.doi or self._dois.get(other.publication, entry.doi) == entry.doi
         ]
-        if rivals and (titles.is_short(entry.title) or titles.is_generic(entry.title)):
+        if rivals and titles.is_generic(entry.title):
+            rivals = [other for other in rivals if other.year == entry.year and _is_one_issue(entry, other)]
+        elif rivals and titles.is_short(entry.title):
             rivals = [other for other in rivals if _more_than_title_agrees(entry, other)]
         if same_year := [other for other in rivals if other.year == entry.year]:
             # Two papers with different DOIs may share a title and a year, and then the researcher's own is meant.
@@ -120,14 +124,26 @@ def _are_parts_of_one_volume(entry: Entry, other: Entry) -> bool:
     return len(one & another) < 0.6 * min(len(one), len(another))
 
 
-def _more_than_title_agrees(entry: NewEntry, other: Entry) -> bool:
-    """None below means that one of the two does not say."""
-    venue = fold(entry.venue) == fold(other.venue) if entry.venue and other.venue else None
-    byline = None
-    if entry.first_author and other.first_author:
-        byline = names.compatible(entry.first_author, other.first_author)
+def _more_than_title_agrees(entry: Entry, other: Entry) -> bool:
+    byline = _first_authors_agree(entry, other)
+    return byline is not False and bool(byline or entry.researcher == other.researcher or _venues_agree(entry, other))
+
+
+def _is_one_issue(entry: NewEntry, other: Entry) -> bool:
+    """For a generic title. One file that lists a researcher's "Editorial" twice means two."""
     is_own = entry.researcher == other.researcher
-    if not titles.is_generic(entry.title):
-        return byline is not False and bool(is_own or venue or byline)
-    listed_apart = is_own and isinstance(other, NewEntry) and other.origin is entry.origin
-    return entry.year == other.year and bool(venue) and not listed_apart and (byline or (is_own and byline is None))
+    if not _venues_agree(entry, other) or (is_own and isinstance(other, NewEntry) and other.origin is entry.origin):
+        return False
+    byline = _first_authors_agree(entry, other)
+    return is_own if byline is None else byline
+
+
+def _venues_agree(entry: Entry, other: Entry) -> bool:
+    return bool(entry.venue) and _fold_venue(entry.venue) == _fold_venue(other.venue)
+
+
+def _first_authors_agree(entry: Entry, other: Entry) -> bool | None:
+    """None if one of the two does not say."""
+    if not (entry.first_author and other.first_author):
+        return None
+    return names.compatible(entry.first_author, other.first_author)

@@ -1,6 +1,7 @@
 """Comparing titles."""
 
 import re
+from functools import lru_cache
 from hashlib import blake2b
 
 from expertise.readers.text import fold
@@ -38,6 +39,7 @@ def is_short(title: str) -> bool:
     return len(title) < 25 and title.count(" ") < 3
 
 
+@lru_cache(maxsize=1024)
 def trigrams(title: str) -> frozenset[str]:
     text = f" {fold(title)} "
     return frozenset(text[i : i + 3] for i in range(len(text) - 2))

@@ -27,6 +27,10 @@ _FULLEST = {
     "publisher": "r.publisher = upper(r.publisher)",
 }
 _ANALYZE_FROM = 2_000
+# Few enough rows that Postgres still has them in memory when it copies them and checks their foreign keys.
+_BATCH = 10_000
+# OFFSET keeps the planner from scanning all records for each batch.
+_ITS_RECORD = "LATERAL (SELECT * FROM expertise_record WHERE id = new.record OFFSET 0) r"
 
 
 def write(study: Study, intake: Intake, changes: Changes) -> Counter[str]:
@@ -58,26 +62,7 @@ def write(study: Study, intake: Intake, changes: Changes) -> Counter[str]:
     authorships.update(zip(first_of_pair, reserve_ids(Authorship, len(first_of_pair)), strict=True))
     authorships_to_derive.update(authorships[pair] for pair in repeats)
 
-    records = dict(zip(fresh, reserve_ids(Record, len(fresh)), strict=True))
-    _copy_records(intake, records, authorships)
-    columns = ", ".join(PUBLICATION_COLUMNS)
-    _execute(
-        f"""INSERT INTO expertise_publication (id, study_id, {columns}) SELECT new.id, {study.id:d}, {columns}
-            FROM unnest(%s::bigint[], %s::bigint[]) new (id, record) JOIN expertise_record r ON r.id = new.record""",
-        (entry.publication for entry in firsts.values()),
-        map(records.__getitem__, firsts.values()),
-    )
-    _execute(
-        """INSERT INTO expertise_authorship (id, researcher_id, publication_id, keywords)
-           SELECT r.authorship_id, new.researcher, new.publication, r.keywords
-           FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[]) new (researcher, publication, record)
-           JOIN expertise_record r ON r.id = new.record""",
-        (researcher for researcher, _ in first_of_pair),
-        (publication for _, publication in first_of_pair),
-        map(records.__getitem__, first_of_pair.values()),
-    )
-    if len(fresh) >= _ANALYZE_FROM:
-        _analyze()
+    records = _insert(study, intake, fresh, {*firsts.values()}, {*first_of_pair.values()}, authorships)
     _mark_corrections(records)
     corrected = [entry for entry in fresh if entry.replaces]
     publications_to_derive.update(entry.publication for entry in corrected)
@@ -145,6 +130,27 @@ def _stored_authorships(publications: set[int]) -> dict[tuple[int, int], int]:
     return {(researcher, publication): authorship for researcher, publication, authorship in rows}
 
 
+def _insert(
+    study: Study,
+    intake: Intake,
+    fresh: list[NewEntry],
+    new_publications: set[NewEntry],
+    new_authorships: set[NewEntry],
+    authorships: dict[tuple[int, int], int],
+) -> dict[NewEntry, int]:
+    """Returns each entry's record."""
+    records = dict(zip(fresh, reserve_ids(Record, len(fresh)), strict=True))
+    for start in range(0, len(fresh), _BATCH):
+        batch = fresh[start : start + _BATCH]
+        _copy_records(intake, {entry: records[entry] for entry in batch}, authorships)
+        _insert_publications(study, {entry: records[entry] for entry in batch if entry in new_publications})
+        _insert_authorships({entry: records[entry] for entry in batch if entry in new_authorships})
+        if len(fresh) >= _ANALYZE_FROM and (start == 0 or start + _BATCH >= len(fresh)):
+            _analyze()
+        connection.check_constraints()
+    return records
+
+
 def _copy_records(intake: Intake, ids: dict[NewEntry, int], authorships: dict[tuple[int, int], int]) -> None:
     def row(entry: NewEntry) -> tuple[object, ...]:
         origin = entry.origin
@@ -153,6 +159,28 @@ def _copy_records(intake: Intake, ids: dict[NewEntry, int], authorships: dict[tu
 
     columns = ["id", "authorship_id", "digest", "title_key", "format", "source", "series", *PUBLICATION_COLUMNS]
     copy_rows(Record, [*columns, "keywords"], map(row, ids))
+
+
+def _insert_publications(study: Study, records: dict[NewEntry, int]) -> None:
+    columns = ", ".join(PUBLICATION_COLUMNS)
+    _execute(
+        f"""INSERT INTO expertise_publication (id, study_id, {columns}) SELECT new.id, {study.id:d}, {columns}
+            FROM unnest(%s::bigint[], %s::bigint[]) new (id, record), {_ITS_RECORD}""",
+        (entry.publication for entry in records),
+        records.values(),
+    )
+
+
+def _insert_authorships(records: dict[NewEntry, int]) -> None:
+    _execute(
+        f"""INSERT INTO expertise_authorship (id, researcher_id, publication_id, keywords)
+            SELECT r.authorship_id, new.researcher, new.publication, r.keywords
+            FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[]) new (researcher, publication, record),
+                 {_ITS_RECORD}""",
+        (entry.researcher for entry in records),
+        (entry.publication for entry in records),
+        records.values(),
+    )
 
 
 def _mark_corrections(records: dict[NewEntry, int]) -> None:

@@ -11,7 +11,7 @@ from expertise.readers.archives import Unreadable, files_under, unpack
 from expertise.readers.document import Document
 from expertise.readers.formats import Format, recognise
 from expertise.readers.text import squeeze
-from expertise.records import Item, Note, Person, Question, Skipped, Source, Work
+from expertise.records import Item, Note, Person, Skipped, Source, Work
 
 
 def read_paths(paths: Iterable[Path], columns: Mapping[str, str] | None = None) -> Iterator[Source]:
@@ -46,15 +46,6 @@ def read_document(document: Document | Unreadable, columns: Mapping[str, str] | 
     except Refusal as refusal:
         return _refused(document.name, str(refusal))
     return Source(squeeze(document.name), found.name, checked(_items(found, document)))
-
-
-def read_publications(path: Path) -> Iterator[Work]:
-    """A file's publications in order, passing over bad records. Refuses a file that cannot be read at all."""
-    for source in read_paths([path]):
-        for item in source.items:
-            if isinstance(item, Question) or (isinstance(item, Skipped) and not item.place):
-                raise Refusal(f"{source.name}: {item.cause}.")
-            yield from works_in(item)
 
 
 def works_in(item: Item) -> list[Work]:

@@ -21,14 +21,16 @@ def open_import(load, monkeypatch):
     """Holds an import of these people with all its writes made and not committed. Gives its backend and its future."""
     written, go_on, backends = threading.Event(), threading.Event(), []
 
-    def hold():
+    def hold(study):
+        if threading.current_thread() is threading.main_thread():
+            return
         backends.append(connection.connection.get_backend_pid())
         written.set()
         go_on.wait(60)
 
+    monkeypatch.setattr("expertise.importing.batch.recount_later", hold)
+
     def run(people):
-        check = connection.check_constraints
-        connection.check_constraints = lambda: (check(), hold())
         try:
             return load(file=people)
         finally:
