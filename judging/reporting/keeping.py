@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
-from operator import eq
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Max, Sum
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -56,8 +55,21 @@ def _fingerprint(study: Study) -> Iterator[str]:
         study.events.exclude(action__regex=HARMLESS).count(),
     ]
     yield _digest(outline)
-    for judgments in (Judgment.objects.all(), Judgment.objects.filter(pooled_tag__pool__researcher__study=study)):
-        yield _digest(judgments.aggregate(Sum("seq"), Sum("grade")))
+    yield _digest(Judgment.objects.aggregate(Sum("seq"), Sum("grade")))
+    with connection.cursor() as cursor:
+        # The array makes Postgres follow the indexes. With a join it reads the pooled tags of every study.
+        cursor.execute(
+            """
+            SELECT sum(seq), sum(grade) FROM judging_judgment JOIN judging_pooledtag ON id = pooled_tag_id
+            WHERE pool_id = ANY(ARRAY(
+                SELECT p.id FROM judging_pool p JOIN expertise_researcher r ON r.id = researcher_id
+                WHERE study_id = %s AND opened_at IS NOT NULL
+            ))
+            """,
+            [study.id],
+        )
+        sums = cursor.fetchone()
+    yield _digest(sums)
 
 
 def _digest(facts: object) -> str:
@@ -66,8 +78,15 @@ def _digest(facts: object) -> str:
 
 def _is_fresh(report: Report, study: Study) -> bool:
     """The last digest takes a large join, and is needed only if a grade has changed in some study."""
-    same = map(eq, report.fingerprint.split()[1:], _fingerprint(study))
-    return next(same) and any(same)
+    (layout, outline, everyone, own), now = report.fingerprint.split(), _fingerprint(study)
+    if next(now) != outline:
+        return False
+    if (latest := next(now)) != everyone:
+        if next(now) != own:
+            return False
+        unchanged = Report.objects.filter(id=report.id, fingerprint=report.fingerprint)
+        unchanged.update(fingerprint=f"{layout} {outline} {latest} {own}")
+    return True
 
 
 def refresh_report(study: Study) -> Report:
