@@ -25,7 +25,7 @@ from recommenders.text.candidates import Candidates
 
 # Study sizes, and how much each counts. None is the whole set.
 STUDIES = {None: 1.0, 60: 0.3, 10: 0.3, 1: 0.3}
-NETWORKS, HIDDEN, EPOCHS, BATCH = 4, 32, 8, 24
+NETWORKS, HIDDEN, EPOCHS, BATCH = 4, 32, 14, 32
 RATE, DECAY, DROPOUT = 4e-3, 0.2, 0.12
 DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
 

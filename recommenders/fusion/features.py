@@ -15,6 +15,10 @@ RECENT_YEARS = 5
 SMALL_STUDY = 50
 _OWN_CUES = ("opens", "closes", "standing", "bare", "listed", "plural", "acronym")
 _SOURCES = {"title": TITLE, "abstract": ABSTRACT, "keyword": KEYWORDS, "venue": VENUE, "within_keyword": WITHIN_KEYWORD}
+_RANKED = (
+    *("own_papers", "own_keyword_papers", "own_title_papers", "own_venue_papers", "recent_share"),
+    *("users", "keyword_users", "head_own_papers", "modifier_own_papers"),
+)
 _USER_CUES = COLUMN["occurrences"]
 
 Features = dict[str, np.ndarray | float]
@@ -44,6 +48,7 @@ def shortlist(usage: Usage, study: Table, size: int) -> Shortlist:
         | _words(usage, study, tags, counts)
         | _language(usage, study, tags)
     )
+    features |= _ranks(features, candidates.words[tags] > 1)
     matrix = np.empty((len(features), len(tags)), dtype=np.float32)
     for row, values in enumerate(features.values()):
         matrix[row] = values
@@ -121,6 +126,7 @@ def _study_use(counts: np.ndarray, study: Table) -> Features:
         "researchers": np.log(_researchers(study)),
         "users": np.log(users),
         "occurrences_per_user": np.log(occurrences / users),
+        **{f"{cue}_count": np.log(counts[:, COLUMN[cue]] + 0.3) for cue in CUES[1:_USER_CUES]},
         **dict(zip(CUES[1:_USER_CUES], of_users.T, strict=True)),
         **dict(zip(CUES[_USER_CUES + 1 :], of_occurrences.T, strict=True)),
     }
@@ -216,7 +222,7 @@ def _words(usage: Usage, study: Table, tags: np.ndarray, counts: np.ndarray) -> 
             f"{name}_users": np.log(cue["users"] / _researchers(study)),
             f"{name}_occurrences_per_user": np.log(cue["occurrences"] / cue["users"]),
         }
-        for source in ("title", "venue", "within_keyword"):
+        for source in ("title", "venue", "within_keyword", "keyword", "opens", "closes", "after_article"):
             features[f"{name}_{source}"] = np.log((cue[source] + 0.5) / (cue["occurrences"] + 1))
     return features
 
@@ -234,3 +240,14 @@ def _language(usage: Usage, study: Table, tags: np.ndarray) -> Features:
         "language_of_keywords": ((keywords + share) / (keywords.sum() + 1))[language],
         "language_of_study": ((colleagues + share) / (study.total + 1))[language],
     }
+
+
+def _ranks(features: Features, phrases: np.ndarray) -> Features:
+    """Where each tag stands among the shortlist's phrases, which evens out long and short careers."""
+    ranks: Features = {}
+    for name in _RANKED:
+        values = np.asarray(features[name])
+        scale = np.sort(values[phrases])
+        below = np.searchsorted(scale, values) + np.searchsorted(scale, values, "right")
+        ranks[f"{name}_rank"] = np.log(len(scale) - below / 2 + 1)
+    return ranks

@@ -58,7 +58,8 @@ class Topics:
         return best
 
     def _phrases(self, tags: np.ndarray) -> Iterator[Phrase]:
-        candidates = self.candidates
-        spans = candidates.spans(candidates.first[tags], candidates.analysis.tags < STOP)
-        for (words, content), occurrences in zip(spans, candidates.occurrences[tags].tolist(), strict=True):
-            yield Phrase(words, content, occurrences)
+        candidates, examples = self.candidates, self.candidates.first[tags]
+        english = np.array(candidates.analysis.languages)[candidates.language[examples]] == "en"
+        spans = candidates.spans(examples, candidates.analysis.tags < STOP)
+        for span, *facts in zip(spans, candidates.occurrences[tags].tolist(), english.tolist(), strict=True):
+            yield Phrase(*span, *facts)

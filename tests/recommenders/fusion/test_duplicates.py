@@ -4,11 +4,11 @@ from recommenders.fusion.duplicates import Phrase, distinct_places
 
 
 def kept(*texts, uses=(1, 1)):
-    stops = {"of", "and", "a", "e"}
-    phrases = [
-        Phrase(t.split(), [word not in stops for word in t.split()], n) for t, n in zip(texts, uses, strict=True)
-    ]
-    return [texts[place] for place in distinct_places(phrases)]
+    def phrase(text, occurrences):
+        content = [word not in ("of", "de", "a", "e") for word in text.split()]
+        return Phrase(text.split(), content, occurrences, english=text.isascii() and " de " not in text)
+
+    return [texts[place] for place in distinct_places(map(phrase, texts, uses))]
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,9 @@ def kept(*texts, uses=(1, 1)):
         ("trabalho e educação", "educação e trabalho"),
         ("trabalho docente", "trabaho docente"),
         ("artificial intelligence", "inteligência artificial"),
+        ("Petri nets", "redes de Petri"),
+        ("data mining", "mineração de dados"),
+        ("magnetoencephalography", "MEG"),
         ("dimension reduction", "dimensionality reduction"),
     ],
 )
@@ -41,6 +44,7 @@ def test_the_second_spelling_of_one_thing_is_dropped(pair):
         ("hypertension", "hypotension"),
         ("cryptography", "cryptocurrency"),
         ("edge computing", "mobile edge computing"),
+        ("ensino de física", "ensino de química"),
         ("communication", "community"),
     ],
 )
