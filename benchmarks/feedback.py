@@ -1,7 +1,8 @@
-"""Relevance feedback on AMBIENT: every method under several kinds of user, and cross-validation of the default.
+"""Relevance feedback: every method under several kinds of user, and cross-validation of the default.
 
-    python -m benchmarks.feedback ambient.jsonl.gz [--cross-validate]
+    python -m benchmarks.feedback FILE [--cross-validate]
 
+FILE is AMBIENT, or researchers with abstracts in the import format, from whose publications lists are made.
 Only unmarked results are scored. "Worse" is the share of cases that end below the engine's order.
 """
 
@@ -11,9 +12,11 @@ import itertools
 import json
 import random
 import time
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import mean, median
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +24,7 @@ from expertise.readers.text import plain
 from recommenders.embeddings import Vectors, load_embedder
 from recommenders.feedback import METHODS, Marks, Result, ResultList, propagation, rerank
 from recommenders.feedback.curves import average_precision
+from recommenders.terms import terms
 
 
 @dataclass(frozen=True)
@@ -52,21 +56,42 @@ GRID = [
 ]
 
 
-def read_intents(path: str) -> list[Intent]:
+def read_lines(path: str) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def publication_cases(people: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Lists of 100 publications with one word in their titles. One author's are the relevant ones."""
+    authors, titled = defaultdict(set), defaultdict(dict)
+    for person in people:
+        for paper in filter(lambda paper: paper.get("abstract"), person["publications"]):
+            authors[key := paper["title"].lower()[:40]].add(person["id"])
+            for word in filter(lambda word: word.isalpha() and terms(word), paper["title"].lower().split()):
+                titled[word][key] = {"id": key, "title": paper["title"], "snippet": paper["abstract"][:260]}
+    draw = random.Random(0)
+    for word in draw.sample([word for word, papers in titled.items() if len(papers) >= 100], 30):
+        results = draw.sample(list(titled[word].values()), 100)
+        for author, count in Counter(a for result in results for a in sorted(authors[result["id"]])).most_common(4):
+            if count >= 6:
+                theirs = [result["id"] for result in results if author in authors[result["id"]]]
+                yield {"query": word, "results": results, "relevant": theirs}
+
+
+def embed_intents(cases: Iterable[dict[str, Any]]) -> list[Intent]:
     embedder = load_embedder()
     if embedder is None:
         raise SystemExit("The embedding model could not be fetched.")
     intents, lists, seconds = [], {}, []
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for case in map(json.loads, lines):
-            if case["query"] not in lists:
-                results = ResultList([Result(plain(r["title"]), plain(r["snippet"])) for r in case["results"]])
-                start = time.process_time()
-                lists[case["query"]] = results, embedder.embed(results.texts, case["query"])
-                seconds.append(time.process_time() - start)
-            wanted = [r["id"] in case["relevant"] for r in case["results"]]
-            relevant, irrelevant = ([p for p, w in enumerate(wanted) if w == kind] for kind in (True, False))
-            intents.append(Intent(case["query"], *lists[case["query"]], relevant, irrelevant))
+    for case in cases:
+        if case["query"] not in lists:
+            results = ResultList([Result(plain(r["title"]), plain(r["snippet"])) for r in case["results"]])
+            start = time.process_time()
+            lists[case["query"]] = results, embedder.embed(results.texts, case["query"])
+            seconds.append(time.process_time() - start)
+        wanted = [r["id"] in case["relevant"] for r in case["results"]]
+        relevant, irrelevant = ([p for p, w in enumerate(wanted) if w == kind] for kind in (True, False))
+        intents.append(Intent(case["query"], *lists[case["query"]], relevant, irrelevant))
     print(f"{len(intents)} intents of {len(lists)} queries; embedding a list takes {median(seconds):.2f} CPU-seconds\n")
     return intents
 
@@ -112,7 +137,8 @@ if __name__ == "__main__":
     parser.add_argument("file")
     parser.add_argument("--cross-validate", action="store_true")
     arguments = parser.parse_args()
-    ambient = read_intents(arguments.file)
-    compare_methods(ambient)
+    rows = read_lines(arguments.file)
+    embedded = embed_intents(publication_cases(rows) if "publications" in rows[0] else rows)
+    compare_methods(embedded)
     if arguments.cross_validate:
-        cross_validate(ambient)
+        cross_validate(embedded)

@@ -9,21 +9,18 @@ abstract is held back from each researcher of `apella` and `vis`, to find review
 import argparse
 import gzip
 import json
-import os
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from statistics import mean
 from typing import Any
 
-import django
 import numpy as np
 from scipy.stats import wilcoxon
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
+from benchmarks.installing import own_installation
 from benchmarks.profile_sets import DATA, SETS, fold, ndcg, read_set
 from recommenders.terms import terms
 from tests.programs import Installation
@@ -151,19 +148,6 @@ def measure(perito: Installation, name: str) -> None:
             runs = {"Perito": [keys[neighbour.researcher] for neighbour in alike]}
             cases.append((runs | {"TF-IDF cosine": baselines.order(cosines[baselines.keys.index(key)])}, wanted))
     report("Similar researchers: who shares a declared interest", cases)
-
-
-@contextmanager
-def own_installation(home: Path | None) -> Iterator[Installation]:
-    """A Perito in the given folder or a temporary one, whose database this process has joined."""
-    with tempfile.TemporaryDirectory() as folder, Installation((home or Path(folder) / "home").resolve()) as perito:
-        os.environ.clear()
-        os.environ.update(perito.env, DJANGO_SETTINGS_MODULE="perito.settings")
-        django.setup()
-        from perito.runtime.services import database
-
-        with database():
-            yield perito
 
 
 if __name__ == "__main__":

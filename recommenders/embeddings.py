@@ -76,9 +76,11 @@ def fetch_model() -> bool:
     if is_installed():
         return True
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:
+        # With no network this fails at once, where a download would go on trying for half a minute.
+        get_hf_file_metadata(hf_hub_url(MODEL, WEIGHTS, revision=REVISION), token=False)
         for name in (TOKENIZER, WEIGHTS):
             hf_hub_download(MODEL, name, revision=REVISION, local_dir=model_folder(), token=False)
     except Exception:  # The hub's client raises its own, its HTTP library's and the system's errors alike.

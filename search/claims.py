@@ -65,7 +65,7 @@ class Claims:
     def __init__(
         self, study_id: int, researchers: QuerySet[Researcher] | Collection[int] | None = None, *, public: bool = False
     ) -> None:
-        """Public claims are the approved ones only, with nothing left that tells their grade or rank."""
+        """Public claims are the approved ones only, with nothing left that tells their grade."""
         self._public = public
         among = Q() if researchers is None else Q(researcher__in=researchers)
         self._rows = ExpertTag.objects.filter(among, study=study_id)
@@ -122,7 +122,7 @@ class Claims:
             if row[4] is not None or row[:2] not in claims:
                 claims[row[:2]] = Claim(*row)
         if self._public:
-            return [Claim(*claim[:3], None, HIGHLY_RELEVANT) for claim in claims.values() if claim.approved]
+            return [claim._replace(grade=HIGHLY_RELEVANT) for claim in claims.values() if claim.approved]
         return list(claims.values())
 
 

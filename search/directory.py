@@ -102,8 +102,9 @@ class Directory:
 
     def _person(self, researcher: int, claims: list[Claim], query: Query | None = None) -> Person:
         units = query.each_unit() if query else []
-        tags = [Tag(c.tag, c.text, any(unit.is_in(analyse(c.text)[1]) for unit in units)) for c in claims]
-        tags.sort(key=lambda tag: (not tag.matches, fold(tag.text)))
+        ordered = sorted(claims, key=lambda claim: (not claim.added, -claim.strength, fold(claim.text)))
+        tags = [Tag(c.tag, c.text, any(unit.is_in(analyse(c.text)[1]) for unit in units)) for c in ordered]
+        tags.sort(key=lambda tag: not tag.matches)
         return Person(self.handle(researcher), *self._people[researcher], tags)
 
     def handle(self, researcher: int) -> str:

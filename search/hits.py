@@ -62,9 +62,13 @@ def highlight(text: str, wanted: Collection[str]) -> SafeString:
     return mark_safe("".join(parts) + escape(text[done:]))
 
 
+def first_match(text: str, wanted: Collection[str]) -> int | None:
+    return next((word.start() for word in WORD.finditer(text) if term(word[0]) in wanted), None)
+
+
 def excerpt(text: str, wanted: Collection[str]) -> str:
     """A few lines that begin shortly before the first of these terms."""
-    first = next((word.start() for word in WORD.finditer(text) if term(word[0]) in wanted), 0)
+    first = first_match(text, wanted) or 0
     start = 0 if first < SNIPPET_LENGTH / 2 else max(text.rfind(" ", first - 90, first - 60) + 1, first - 90)
     shown = text[start : start + SNIPPET_LENGTH]
     if len(text) > start + SNIPPET_LENGTH:

@@ -9,8 +9,7 @@ from django.urls import reverse
 from expertise.models.records import Authorship, Publication
 from expertise.models.studies import Study
 from recommenders.expert_finding import score_pairs
-from recommenders.terms import terms
-from search.hits import LIST_LENGTH, Entry, Found, Hit, excerpt, highlight
+from search.hits import LIST_LENGTH, Entry, Found, Hit, excerpt, first_match, highlight
 from search.index.postings import find_mentions
 from search.models import Expert
 from search.queries import Query
@@ -49,7 +48,7 @@ def _describe(study: Study, ids: list[int], words: set[str]) -> list[Hit]:
         title, english, abstract, venue, year = publications[publication]
         listed = "; ".join(dict.fromkeys(keywords[publication]))
         fields = {"title": title, "English title": english, "keywords": listed, "venue": venue, "abstract": abstract}
-        matched = [name for name, text in fields.items() if not words.isdisjoint(terms(text))]
+        matched = [name for name, text in fields.items() if first_match(text, words) is not None]
         only_keywords = "keywords" in matched and "abstract" not in matched
         snippet = excerpt(listed if only_keywords else abstract or listed, words)
         url = reverse("publication", args=[study.slug, publication])

@@ -12,6 +12,8 @@ from recommenders.terms import terms
 
 MAX_RESULTS = 1000
 MAX_CHARACTERS = 1000
+# Bounds memory. A hundred results share about a tenth of this.
+MAX_SHARED_WORDS = 5000
 
 Scores = NDArray[np.float64]
 Matrix = NDArray[np.float64]
@@ -61,7 +63,8 @@ class Bag:
     def of(cls, texts: Sequence[str]) -> "Bag":
         rows = [Counter(terms(text)) for text in texts]
         frequency = Counter(word for row in rows for word in row)
-        columns = {word: column for column, word in enumerate(word for word, n in frequency.items() if n > 1)}
+        shared = (word for word, texts_with_it in frequency.most_common(MAX_SHARED_WORDS) if texts_with_it > 1)
+        columns = {word: column for column, word in enumerate(shared)}
         counts = np.zeros((len(rows), len(columns)))
         for position, row in enumerate(rows):
             for word in row.keys() & columns.keys():

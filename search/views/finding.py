@@ -136,8 +136,7 @@ def similar(request: HttpRequest, study: Study, researcher_id: int) -> HttpRespo
     people = study.researchers.in_bulk([neighbour.researcher for neighbour in neighbours])
     context |= {
         "researcher": researcher,
-        "approved": [claim for claim in own if claim.approved],
-        "generated": [claim for claim in own if not claim.approved],
+        "claims": sorted(own, key=lambda claim: (not claim.added, -(claim.grade or 0))),
         "neighbours": [(people[key], shared) for key, shared, _ in neighbours if key in people],
     }
     return render(request, "search/similar.html", context)

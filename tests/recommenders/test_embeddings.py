@@ -26,7 +26,7 @@ def test_no_embedder_when_the_hub_is_out_of_reach(monkeypatch, tmp_path):
         raise OSError("no route")
 
     monkeypatch.setattr(embeddings, "cache_folder", lambda name: tmp_path)
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", unreachable)
     assert embeddings.load_embedder() is None
 
 

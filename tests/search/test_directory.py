@@ -7,9 +7,8 @@ import pytest
 
 from expertise.models.installation import Use
 from expertise.models.studies import Study
-from expertise.withdrawing import delete_researcher
+from judging.deleting import withdraw
 from judging.models.invitations import Invitation
-from judging.models.pools import Judgment
 from recommenders.normal_form import tag_id
 from search.directory import Directory
 from search.index.sweeping import update_index
@@ -46,11 +45,6 @@ def everything(client, paths):
     return {path: (reply.status_code, reply.text) for path, reply in replies.items()}
 
 
-def erase(researcher):
-    Judgment.objects.filter(pooled_tag__pool__researcher=researcher).delete()
-    delete_researcher(researcher)
-
-
 def choose(researcher, **choices):
     Invitation.objects.filter(researcher=researcher).update(**choices)
 
@@ -66,16 +60,16 @@ def test_someone_who_did_not_opt_in_changes_no_byte_of_any_reply(client, study, 
     paths = addresses(faculty)
     choose(faculty["Clara"], missing_tags=["zebra stripes"])
     with_them = everything(client, paths)
-    erase(faculty["Clara"])
-    erase(faculty["Davi"])
+    withdraw(faculty["Clara"])
+    withdraw(faculty["Davi"])
     update_index(study)
     assert everything(client, paths) == with_them
 
 
 @pytest.mark.parametrize(
     "leave",
-    [lambda r: choose(r, listed=False), lambda r: choose(r, revoked=True), erase],
-    ids=["unlist", "revoke", "erase"],
+    [lambda r: choose(r, listed=False), lambda r: choose(r, revoked=True), withdraw],
+    ids=["unlist", "revoke", "withdraw"],
 )
 def test_someone_who_leaves_is_gone_from_the_very_next_reply(client, faculty, leave):
     paths = addresses(faculty)
@@ -86,6 +80,16 @@ def test_someone_who_leaves_is_gone_from_the_very_next_reply(client, faculty, le
         assert listed[path] != never_listed[path]
     leave(faculty["Clara"])
     assert everything(client, paths) == never_listed
+
+
+def test_the_personal_page_lists_unlists_and_withdraws(client, faculty):
+    link = faculty["Clara"].invitation.path
+    client.post(link, {"start": "1"})
+    counts = []
+    for page, form in [*(("profile/", {"listed": c}) for c in ("yes", "no", "yes")), ("withdraw/", {"withdraw": "1"})]:
+        client.post(link + page, form)
+        counts.append(client.get(f"{HOME}api/researchers?q=zebra").json()["count"])
+    assert counts == [1, 0, 1, 0]
 
 
 def test_no_reply_tells_one_approving_grade_from_the_other(client, faculty):
@@ -135,7 +139,7 @@ def test_the_api(client, faculty):
         "name": "Ana Conceição",
         "area": "Agronomy",
         "url": f"http://testserver{HOME}people/{ana}/",
-        "tags": [{"id": tag_id(text), "text": text} for text in ("cover crops", "soil erosion")],
+        "tags": [{"id": tag_id(text), "text": text} for text in ("soil erosion", "cover crops")],
     }
     reply = client.get(f"{HOME}api/researchers?q=conceicao SOIL")
     assert reply.json() == {"count": 1, "next": None, "results": [person]}
