@@ -60,7 +60,8 @@ class Profiler:
         candidates = Candidates(analysis, settings.malformed_patterns)
         topics = Topics(candidates, self.study["usage"], settings.network, self.verdicts, judge, self.depth)
         vouched, unfinished = weigh_grammar(candidates, self.study["usage"])
-        allowed, patterns = candidates.well_formed & ~unfinished, {}
+        allowed = candidates.well_formed & ~unfinished
+        patterns: dict[int, str] = {}
         rankings = self._rank(candidates, topics, allowed)
         for _ in range(_CHECKS if set(settings.pipelines) & set(analysis.languages) else 0):
             ranked = {name: tags.tolist() for name, (tags, _) in rankings.items()}
@@ -81,7 +82,7 @@ class Profiler:
 
     def _rank(self, candidates: Candidates, topics: Topics, allowed: np.ndarray) -> dict[str, Scored]:
         """`perito` is ranked even where it is not pooled, because the profile page shows its topics."""
-        rankings = {}
+        rankings: dict[str, Scored] = {}
         for source, name in enumerate(SOURCES):
             if methods := [method for method in METHODS if f"{method}-{name}" in self.settings.recommenders]:
                 evidence = gather_evidence(candidates, source, allowed, partial(statistics.idf, self.study[name]))

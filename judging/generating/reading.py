@@ -60,7 +60,7 @@ def read_researchers(generation: Generation, researchers: list[int]) -> Iterator
     for researcher, bibliography in read_bibliographies(generation.settings, languages).items():
         analysis = analyse(bibliography)
         papers = [[paper.id, paper.title, paper.year] for paper in bibliography.publications]
-        fresh.append(StoredAnalysis(researcher, digests[researcher], analysis.to_bytes(), papers))
+        fresh.append(StoredAnalysis(pk=researcher, digest=digests[researcher], data=analysis.to_bytes(), papers=papers))
         yield analysis, elsewhere[researcher]
     StoredAnalysis.objects.filter(researcher__in=list(languages)).delete()
     StoredAnalysis.objects.bulk_create(fresh)

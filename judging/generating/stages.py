@@ -108,7 +108,7 @@ def _verdicts(generation: Generation) -> Verdicts:
     pools = Pool.objects.of(generation.study)
     judgments = Judgment.objects.of(pools.exclude(id__in=pools.flagged())).latest_per_tag()
     rows = judgments.values_list("pooled_tag__pool__researcher", "pooled_tag__tag", "grade")
-    return Verdicts.of(rows.iterator(chunk_size=20_000))
+    return Verdicts.of((judge, tag, grade) for judge, tag, grade in rows.iterator(chunk_size=20_000) if grade)
 
 
 def _clear_unfinished(generation: Generation) -> None:

@@ -12,7 +12,7 @@ from recommenders.normal_form import normal_words, without_accents
 # A word that a listed phrase accounts for nearly every use of adds nothing: "things" after "Internet of Things".
 ACCOUNTED_FOR = 0.8
 _ENDING = re.compile(
-    r"""(?<=....)(?: (?:is)?a?(?:tion|cao|cion)(?:al)? | ativ[aeo] | ical | ic[aos]? | ing | mento? | (?:al)?ity
+    r"""(?<=....)(?: (?:is)?a?(?:tion|cao|cion)(?:al)? | ativ[aeo] | ical | ic[aos]? | ing | i?a?mento? | (?:al)?ity
         | (?:al)?idad | i?al | e[rd] | ia | [aeoy] )$""",
     re.VERBOSE,
 )

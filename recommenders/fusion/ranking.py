@@ -59,7 +59,9 @@ class Topics:
 
     def _phrases(self, tags: np.ndarray) -> Iterator[Phrase]:
         candidates, examples = self.candidates, self.candidates.first[tags]
-        english = np.array(candidates.analysis.languages)[candidates.language[examples]] == "en"
+        english = [candidates.analysis.languages[at] == "en" for at in candidates.language[examples].tolist()]
         spans = candidates.spans(examples, candidates.analysis.tags < STOP)
-        for span, *facts in zip(spans, candidates.occurrences[tags].tolist(), english.tolist(), strict=True):
-            yield Phrase(*span, *facts)
+        for (words, content), uses, in_english in zip(
+            spans, candidates.occurrences[tags].tolist(), english, strict=True
+        ):
+            yield Phrase(words, content, uses, in_english)

@@ -117,7 +117,7 @@ def _mark(candidates: Candidates, papers: np.ndarray) -> np.ndarray:
     place = start - (np.cumsum(analysis.lengths) - analysis.lengths)[candidates.text]
     case = np.where(analysis.natural_case, analysis.of_tokens("shape"), 0)[end - 1]
     beside_another = ((word_left | word_right) & COMMA > 0) | (left == CC) | (right == CC)
-    marked = {
+    marked: dict[str, np.ndarray | bool] = {
         "occurrences": True,
         "title": title,
         "abstract": abstract,
@@ -149,12 +149,13 @@ def _mark(candidates: Candidates, papers: np.ndarray) -> np.ndarray:
     marks = np.zeros(len(start), dtype=np.uint32)
     for cue, occurrences in marked.items():
         marks |= occurrences * np.uint32(1 << COLUMN[cue])
-    for cue, users in {
+    of_users: dict[str, np.ndarray | bool] = {
         "users": True,
         "repeating_users": papers > 1,
         "devoted_users": papers > DEVOTED_SHARE * (len(analysis.publications) + 5),
         "keyword_users": candidates.as_keyword > 0,
         "standing_users": candidates.count(standing & (left != DT)) > 0,
-    }.items():
+    }
+    for cue, users in of_users.items():
         marks[candidates.first] |= users * np.uint32(1 << COLUMN[cue])
     return marks

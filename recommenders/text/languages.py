@@ -33,6 +33,7 @@ _FOREIGN = re.compile(r"[^\x00-\x7f\u2010-\u2026]|(?<![\w-])(?!in|an|at|is|as|or
 _OTHERS = """
     ar bg bn ca cs da de el et fa fi fr he hi hr hu id it ja ko lt lv nl no pl ro ru sk sl sr sv ta th tr uk ur vi zh
 """
+OTHERS = _OTHERS.split()
 
 
 def weigh_marker(word: str) -> list[int]:
@@ -78,7 +79,7 @@ def _likeliest(text: str) -> dict[str, float]:
 @cache
 def _classifier() -> LanguageIdentifier:
     classifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    classifier.set_languages([*LANGUAGES, *_OTHERS.split()])
+    classifier.set_languages([*LANGUAGES, *OTHERS])
     return classifier
 
 

@@ -12,6 +12,7 @@ from recommenders.text.word_classes import STOP
 from recommenders.text.words import LOWER, MIXED, UPPER, shape_of
 
 LONGEST_ACRONYM = 4
+ACCENT_VOTES = 3  # People leave accents out far more often than they add them.
 SURE_OF_CASE = 3  # natural occurrences
 # People capitalise common nouns more often than they write names in lower case.
 _BENEFIT_OF_DOUBT = np.array([2, 1, 1, 1])
@@ -85,15 +86,16 @@ def choose_examples(candidates: Candidates, tags: np.ndarray) -> tuple[np.ndarra
     tag, start, size = candidates.tag[among], candidates.start[among], candidates.size[among]
     caseless = candidates.analysis.of_tokens("caseless")
     wording, casing, own = tag.astype(np.uint64), tag.astype(np.uint64), np.ones(len(among), dtype=bool)
+    plain_words = np.fromiter(map(str.isascii, candidates.analysis.words), bool)
+    plain = np.ones(len(among), dtype=bool)
     for offset in range(size.max(initial=0)):
         token = start + np.minimum(offset, size - 1)
         wording = wording * np.uint64(0x100000001B3) + caseless[token]
         casing = casing * np.uint64(0x100000001B3) + candidates.analysis.tokens[token]
+        plain &= plain_words[candidates.analysis.tokens[token]]
         own &= candidates.analysis.natural_case[token]
-    votes = _votes(casing, own)
-    merit = (
-        (size <= THESIS_WORDS) << 60 | _votes(wording) << 32 | candidates.grammatical[among] << 31 | own << 30 | votes
-    )
+    votes, usage = _votes(casing, own), _votes(wording) * np.where(plain, 1, ACCENT_VOTES)
+    merit = (size <= THESIS_WORDS) << 60 | usage << 32 | candidates.grammatical[among] << 31 | own << 30 | votes
     starts = run_starts(tag)
     is_best = np.flatnonzero(merit == np.repeat(np.maximum.reduceat(merit, starts), np.diff(starts, append=len(tag))))
     best = is_best[np.searchsorted(tag[is_best], tags)]

@@ -41,7 +41,7 @@ def check_patterns(candidates: Candidates, tags: np.ndarray, languages: Collecti
     """The pattern and language of each of these tags that is in one of `languages`. The analysis remembers them."""
     analysis = candidates.analysis
     examples, _ = choose_examples(candidates, tags)
-    found = {}
+    found: dict[int, tuple[int, str]] = {}
     for place, language in enumerate(analysis.languages):
         if language in languages:
             own = candidates.language[examples] == place

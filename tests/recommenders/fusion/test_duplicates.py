@@ -25,6 +25,7 @@ def kept(*texts, uses=(1, 1)):
         ("trabalho e educação", "educação e trabalho"),
         ("trabalho docente", "trabaho docente"),
         ("artificial intelligence", "inteligência artificial"),
+        ("gerência de redes", "gerenciamento de redes"),
         ("Petri nets", "redes de Petri"),
         ("data mining", "mineração de dados"),
         ("magnetoencephalography", "MEG"),

@@ -1,5 +1,6 @@
 import pytest
 
+from recommenders.text import languages
 from tests.bibliographies import paper, profile_of, scores
 
 
@@ -85,6 +86,10 @@ def test_other_languages_give_sensible_tags(title, wanted, unwanted):
     assert not unwanted & candidates(title)
 
 
+def test_every_language_that_can_be_detected_has_stop_words():
+    assert all(len(languages.stop_words(name)) > 20 for name in languages.OTHERS)
+
+
 def test_variants_count_together_under_the_commonest_spelling():
     profile = profile_of("On neural networks", "On Neural-Network", "With neural networks", "On a neural network")
     assert scores(profile, "tf-title")[0] == ("neural networks", 4)
@@ -96,7 +101,7 @@ def test_variants_count_together_under_the_commonest_spelling():
         (["Repair of DNA", "DNA damage", "The dna of bees"], "DNA"),
         (["SOIL EROSION IN THE ALPS", "Soil Erosion In Spain", "Rates of soil erosion"], "soil erosion"),
         (["Bayesian Inference For Trees", "Trees under Bayesian priors and inference"], "Bayesian inference"),
-        (["Políticas de educação", "Uma nova educação", "Sobre a educacao"], "educação"),
+        (["Políticas de educacao", "Uma nova educação", "Sobre a educacao"], "educação"),
         (["Studies of mRNA", "Decay Of mRNA"], "mRNA"),
         (["The promise of Machine Learning for farms", "A machine for learning"], "machine learning"),
     ],
