@@ -102,6 +102,8 @@ def _store(study: Study, intake: Intake, owner: str, only_add: bool) -> None:
             pairs = attribute(study, roster.researchers, intake.bibliography, report)
         for researcher, origin, work in pairs:
             lists[researcher][origin].append(intake.entry(work, origin))
+    elif owner:
+        report.notes.append(Line(owner, "", "no file is a bibliography without researchers, so they were given none"))
     changes = compare(lists, only_add=only_add)
     for origin, count in changes.spared.items():
         text = f"publications that it no longer lists were kept, as some of its records cannot be read ({count:,})"
