@@ -141,7 +141,7 @@ class Chaos:
             rows = json.loads(self.perito.python(OUTBOX))
             return None if any(state in ("queued", "sending") for _, state in rows) else rows
 
-        rows = wait_until(outbox, 900)
+        rows = wait_until(outbox, 120 + invitations // 5)
         self.perito.run("invite", "mailed", "--yes")
         states, received = dict(rows), self.smtp.counts
         assert len(rows) == len(states) == invitations, "not everyone has exactly one message"

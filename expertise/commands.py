@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from tqdm import tqdm
 
 from expertise.errors import Refusal
@@ -16,6 +16,7 @@ from expertise.jobs.planning import wake_workers
 from expertise.jobs.running import finish_jobs
 from expertise.models.jobs import Job
 from expertise.models.studies import Study
+from expertise.outages import describe, is_outage
 from expertise.studies import find_study
 
 DATABASE_PATIENCE = 60
@@ -37,8 +38,10 @@ class PeritoCommand(BaseCommand):
             raise
         except OSError as error:
             raise Refusal(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.") from error
-        except (OperationalError, InterfaceError) as error:
-            raise Refusal(f"The database failed: {str(error).strip()}") from error
+        except Exception as error:
+            if is_outage(error):
+                raise Refusal(describe(error)) from error
+            raise
 
     def say(self, message: str) -> None:
         print(message, file=sys.stderr, flush=True)
@@ -74,8 +77,8 @@ class PeritoCommand(BaseCommand):
                         nudged = time.monotonic()
                     self._show(job, bar)
                     answered = time.monotonic()
-                except (OperationalError, InterfaceError):
-                    if time.monotonic() - answered > DATABASE_PATIENCE:
+                except Exception as error:
+                    if not is_outage(error) or time.monotonic() - answered > DATABASE_PATIENCE:
                         raise
                     connection.close()
                 time.sleep(0.15)

@@ -11,27 +11,19 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perito.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 QUEUE_IN_POSTGRES = settings.BROKER_URL.startswith("sqla+")
+# An acknowledgement that Redis missed would take up the worker's one place for good, and a lost message is harmless.
+REDIS_OPTIONS = {"socket_connect_timeout": 2, "ack_emulation": False}
 
 app = Celery("perito", include=["expertise.tasks", "judging.tasks"])
 app.set_default()
 app.conf.update(
     broker_url=settings.BROKER_URL,
-    broker_transport_options={"pool_pre_ping": True} if QUEUE_IN_POSTGRES else {"socket_connect_timeout": 2},
+    broker_transport_options={"pool_pre_ping": True} if QUEUE_IN_POSTGRES else REDIS_OPTIONS,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    task_publish_retry_policy={"max_retries": 1},
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_prefetch_multiplier=1,
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-        for task, seconds in [
-            ("expertise.tasks.tick", 5),
-            ("judging.tasks.send_mail", 5),
-            ("perito.celery.prune_queue", 300),
-        ]
-    },
 )
 
 
@@ -42,10 +34,12 @@ def keep_django_logging(**_: Any) -> None:
 
 @app.task
 def prune_queue() -> None:
-    """The Postgres transport hides delivered messages and never deletes them."""
+    """The Postgres transport never deletes a message. Those that waited for long have expired anyway."""
     if QUEUE_IN_POSTGRES:
         with connection.cursor() as cursor:
-            cursor.execute("DELETE FROM kombu_message WHERE NOT visible")
+            cursor.execute(
+                "DELETE FROM kombu_message WHERE NOT visible OR id < (SELECT max(id) - 500 FROM kombu_message)"
+            )
 
 
 def create_queue() -> None:

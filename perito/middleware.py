@@ -1,9 +1,10 @@
 import logging
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+from expertise.outages import describe, is_outage
 
 logger = logging.getLogger(__name__)
 POLICY = (
@@ -28,7 +29,7 @@ class PrivatePages:
         # Postgres cannot hold this character, and its driver refuses it before anything is written.
         if isinstance(error, ValueError) and "NUL (0x00)" in str(error):
             return render(request, "400.html", status=400)
-        if isinstance(error, OperationalError | InterfaceError):
-            logger.warning("The database failed: %s", str(error).partition("\n")[0])
+        if is_outage(error):
+            logger.warning(describe(error))
             return render(request, "500.html", status=503)
         return None

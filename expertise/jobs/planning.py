@@ -86,11 +86,17 @@ def wake_workers() -> None:
             break
 
 
-def send_task(name: str) -> bool:
-    """A message that is lost does no harm: the scheduler's next one finds the same rows."""
+def send_task(name: str, expires: int = 60) -> bool:
+    """A message that is lost does no harm: the scheduler's next one finds the same rows.
+
+    Each gets a new connection, because a pooled one stays broken after the broker has restarted.
+    """
+    app = import_string(settings.CELERY_APP)
     try:
-        import_string(settings.CELERY_APP).send_task(name, expires=60)
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            app.send_task(name, connection=broker, expires=expires, retry=False)
     except Exception as error:
-        logger.warning("The broker did not take a message: %s", error)
+        logger.warning("The broker did not take a message: %s", str(error).partition("\n")[0])
         return False
     return True

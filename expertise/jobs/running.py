@@ -3,7 +3,7 @@
 import logging
 from contextlib import nullcontext
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils.module_loading import import_string
 
@@ -11,6 +11,7 @@ from expertise.errors import Refusal
 from expertise.jobs.planning import Postponed, end_job, wake_workers
 from expertise.locks import locked
 from expertise.models.jobs import Job, Step
+from expertise.outages import describe, is_outage
 from expertise.signals import job_done
 
 MAX_ATTEMPTS = 10
@@ -54,11 +55,11 @@ def _attempt(step: Step) -> None:
         Job.objects.running().filter(id=job.id).update(note=str(postponed))
     except Refusal as refusal:
         end_job(job, Job.State.FAILED, str(refusal))
-    except (OperationalError, InterfaceError) as error:
-        # A deadlock or a full disk may pass. If the connection is gone this fails too, and the step stays open.
-        Job.objects.running().filter(id=job.id).update(note=f"The database said: {str(error).splitlines()[0]}")
     except Exception as error:
-        if end_job(job, Job.State.FAILED, f"“{step.label}” failed with {type(error).__name__}. The log has more."):
+        if is_outage(error):
+            # If the connection is gone this fails too. Either way the step stays open.
+            Job.objects.running().filter(id=job.id).update(note=describe(error))
+        elif end_job(job, Job.State.FAILED, f"“{step.label}” failed with {type(error).__name__}. The log has more."):
             logger.exception("Step %s of job %s failed", step.function, job.id)
     else:
         if job.note:

@@ -1,5 +1,6 @@
 """What a command can ask for. Each is joined if it is running, and otherwise started for as long as it is needed."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -8,9 +9,11 @@ from django.db import OperationalError, connection
 
 from expertise.errors import Refusal
 from expertise.jobs.presence import worker_running
-from perito.runtime.children import Child
 from perito.runtime.postgres import Postgres
 from perito.runtime.schema import upgrade
+from perito.runtime.workers import Workers
+
+WORKER_PATIENCE = 180
 
 
 @contextmanager
@@ -41,17 +44,19 @@ def revive_postgres() -> None:
 @contextmanager
 def workers() -> Iterator[Callable[[], None]]:
     """Gives a function to call now and then, which starts a worker whenever none is running."""
-    ours: list[Child] = []
+    ours, seen = Workers(), time.monotonic()
 
     def ensure() -> None:
+        nonlocal seen
         revive_postgres()
-        if ours:
-            ours[0].revive()
-        elif not worker_running():
-            ours.append(Child("worker"))
+        if running := worker_running():
+            seen = time.monotonic()
+        elif time.monotonic() - seen > WORKER_PATIENCE:
+            raise Refusal("No worker could be started; its message is above. Running this again carries on.")
+        if ours.processes or not running:
+            ours.revive()
 
     try:
         yield ensure
     finally:
-        for child in ours:
-            child.stop()
+        ours.stop()

@@ -1,11 +1,9 @@
-import gc
 import os
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import call_command
 from django.db import connection
-from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -32,8 +30,6 @@ class Command(PeritoCommand):
             self.say(sign_in_advice())
         connection.close()
         call_command("collectstatic", interactive=False, verbosity=0)
-        get_resolver().check()  # Imports every view once, before the server forks.
-        gc.freeze()  # The collector then never walks what has been imported, and the workers share its memory.
         Granian(
             "perito.wsgi:application",
             address=host,
