@@ -67,9 +67,11 @@ def home() -> Path:
 
 def secret_key(folder: Path) -> str:
     """The key that signs admins' sessions: made once for each data folder, unless the operator gives one."""
-    if given := text("PERITO_SECRET_KEY"):
-        return given
-    path = folder / "secret-key"
+    return text("PERITO_SECRET_KEY") or _made_once(folder, "secret-key")
+
+
+def _made_once(folder: Path, name: str) -> str:
+    path = folder / name
     try:
         if not path.exists():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -86,8 +88,12 @@ def secret_key(folder: Path) -> str:
 
 
 def socket_folder(folder: Path) -> Path:
-    """Where embedded Postgres listens. A socket's path must be short, which the data folder's may not be."""
-    return Path("/tmp") / f"perito-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:20]}"
+    """Where embedded Postgres listens. A socket's path must be short, which the data folder's may not be.
+
+    A folder that is deleted and made again gets another, so that a server left from the old one is never taken for it.
+    """
+    identity = os.fsencode(folder / _made_once(folder, "identity"))
+    return Path("/tmp") / f"perito-{hashlib.sha256(identity).hexdigest()[:20]}"
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 
@@ -50,6 +51,21 @@ def test_the_next_start_recovers_from_a_kill(installation):
     installation.serve()
     names = installation.python("print(*User.objects.order_by('username'))")
     assert "ana" in names.split()
+
+
+def test_a_data_folder_made_again_is_not_confused_with_the_old_ones_server(installation):
+    server = installation.serve()
+    installation.run("admin", "ana")
+    postgres = psutil.Process(int((installation.home / "postgres" / "postmaster.pid").read_text().split()[0]))
+    server.kill()
+    try:
+        shutil.rmtree(installation.home)
+        assert (
+            installation.python("from perito.runtime.schema import upgrade; upgrade(); print(User.objects.count())")
+            == "0"
+        )
+    finally:
+        postgres.send_signal(signal.SIGQUIT)
 
 
 def test_a_busy_port_gets_one_message(tmp_path):
