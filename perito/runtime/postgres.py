@@ -56,6 +56,7 @@ class Postgres:
         """Each user holds a shared lock, which the system lets go even on a kill. Who finds itself alone stops it."""
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (self.home / "postgres.users").open("w") as users:
+            os.register_at_fork(after_in_child=users.close)  # A forked worker must not keep its parent's lock alive.
             try:
                 with self._turn():
                     fcntl.flock(users, fcntl.LOCK_SH)
