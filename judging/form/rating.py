@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
+from weakref import WeakSet
 
 from django.db import connection
 
@@ -15,19 +16,22 @@ _FIELD = re.compile(r"t([1-9][0-9]{0,17})")
 
 # The lock on the invitation keeps a withdrawal from passing between the check and the write. Rows are written in
 # a fixed order, so two batches cannot deadlock. Equal times fall to the higher grade, whichever arrives first.
-_SAVE = """
+# Planning it takes longer than running it, so each connection plans it once.
+_PREPARE = """
+SET plan_cache_mode = force_generic_plan;
+PREPARE save_ratings (text, date, bigint[], smallint[], bigint[]) AS
 WITH link AS (
     SELECT i.researcher_id, CASE
-        WHEN i.revoked THEN 'revoked' WHEN s.closes_on < %(today)s THEN 'closed'
+        WHEN i.revoked THEN 'revoked' WHEN s.closes_on < $2 THEN 'closed'
         WHEN i.consented_at IS NULL THEN 'unconsented' END AS obstacle
     FROM judging_invitation i
     JOIN expertise_researcher r ON r.id = i.researcher_id JOIN expertise_study s ON s.id = r.study_id
-    WHERE i.token = %(token)s FOR KEY SHARE OF i
+    WHERE i.token = $1 FOR KEY SHARE OF i
 ), given AS (
     SELECT x.*, (
         SELECT p.finished_at IS NOT NULL FROM judging_pooledtag t JOIN judging_pool p ON p.id = t.pool_id
         WHERE t.id = x.tag AND p.researcher_id = link.researcher_id AND p.frozen_at IS NOT NULL) AS finished
-    FROM link, unnest(%(tags)s::bigint[], %(grades)s::smallint[], %(seqs)s::bigint[]) AS x (tag, grade, seq)
+    FROM link, unnest($3, $4, $5) AS x (tag, grade, seq)
     WHERE link.obstacle IS NULL
 ), strange AS (SELECT tag FROM given WHERE finished IS NULL),
 saved AS (
@@ -41,6 +45,7 @@ SELECT obstacle, ARRAY(SELECT tag FROM strange), (SELECT count(*) FROM saved), r
        EXISTS (SELECT FROM given WHERE finished)
 FROM link
 """
+_prepared: WeakSet[object] = WeakSet()
 
 
 class Rating(NamedTuple):
@@ -72,15 +77,13 @@ def save_ratings(token: str, ratings: Iterable[Rating]) -> Outcome:
     latest = {rating.tag: rating for rating in sorted(ratings, key=lambda rating: (rating.seq, rating.grade or 0))}
     now = now_ms()
     with connection.cursor() as cursor:
+        if connection.connection not in _prepared:
+            cursor.execute(_PREPARE)
+            _prepared.add(connection.connection)
+        grades, seqs = [each.grade for each in latest.values()], [min(each.seq, now) for each in latest.values()]
         cursor.execute(
-            _SAVE,
-            {
-                "token": token,
-                "today": last_open_date(),
-                "tags": list(latest),
-                "grades": [rating.grade for rating in latest.values()],
-                "seqs": [min(rating.seq, now) for rating in latest.values()],
-            },
+            "EXECUTE save_ratings (%s, %s, %s, %s::smallint[], %s)",
+            [token, last_open_date(), list(latest), grades, seqs],
         )
         obstacle, strange, applied, researcher, finished = cursor.fetchone() or ("unknown", [], 0, None, False)
     if applied and finished:
