@@ -3,6 +3,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 
 from expertise.outages import describe, is_outage
 
@@ -31,5 +32,6 @@ class PrivatePages:
             return render(request, "400.html", status=400)
         if is_outage(error):
             logger.warning(describe(error))
-            return render(request, "500.html", status=503)
+            with translation.override(translation.get_language_from_request(request)):
+                return render(request, "500.html", status=503)
         return None

@@ -38,7 +38,10 @@ def admins(request: HttpRequest, study: Study) -> HttpResponse:
         admin, new = find_or_create_admin(request.POST["name"])
         study.admins.add(admin)
         log_event(study, request.user, f"added the admin {admin}")
-        link = password_link(admin) if new else ""
+        if new:
+            link = password_link(admin)
+        else:
+            messages.info(request, f"{admin} already had an account here. If it is not theirs, remove it below.")
     elif "remove" in request.POST:
         if request.POST["remove"] == request.user.get_username():
             raise Refusal("You cannot remove yourself. Ask another admin of this study.")

@@ -84,7 +84,7 @@ def _obstacle(message: Message) -> str:
     """Much may have changed since the message was queued."""
     invitation, person = message.invitation, message.invitation.researcher
     finished = person.pools.filter(round=message.round).values_list("finished_at", flat=True)[:1]
-    if person.study.closed:
+    if person.study.closed and message.kind != Message.Kind.LINK:  # They still need their link to withdraw.
         return "The study has closed."
     if invitation.revoked:
         return "The link was revoked."

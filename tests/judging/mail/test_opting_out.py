@@ -39,6 +39,7 @@ def test_an_opt_out_holds_in_every_study_as_a_hash_alone(smtp, client, study, co
 
 def test_a_lost_link_tells_nobody_who_is_in_the_study(smtp, client, study, people, command):
     command("invite", "--yes", "--area", "Soil")
+    Study.objects.update(closes_on="2020-01-01")
     asked = ["ANA@example.org", "ana@example.org", "cy@example.org", "nobody@example.org"]
     pages = set()
     for address in asked:
