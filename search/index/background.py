@@ -1,6 +1,7 @@
 """Indexing on a worker, in the time that other work leaves."""
 
 import time
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import connection
@@ -16,19 +17,27 @@ TURN_SECONDS = 4.5
 JOB_PRIORITY = timedelta(minutes=15)
 # More commits a second than this are a rush of ratings.
 BUSY_COMMITS = 40
+WATCH_SECONDS = 0.1
 
 
 def take_turn() -> None:
-    """Does nothing while a job runs, and only one batch while the database is busy."""
-    deadline = time.monotonic() + TURN_SECONDS
-    jobs = Step.objects.ready().filter(job__created_at__gt=timezone.now() - JOB_PRIORITY)
+    deadline, calm = time.monotonic() + TURN_SECONDS, _calm()
     for study in Study.objects.order_by("-id"):
-        while time.monotonic() < deadline and not jobs.exists():
-            start, before = time.monotonic(), _commits()
-            if not update_index(study, seconds=0):
-                break
-            if _commits() - before - 1 > BUSY_COMMITS * max(time.monotonic() - start, 0.1):
-                return
+        while time.monotonic() < deadline and next(calm, False) and update_index(study, seconds=0):
+            pass
+
+
+def _calm() -> Iterator[bool]:
+    """Goes on for as long as no job runs and few others have committed since it was last asked."""
+    jobs = Step.objects.ready().filter(job__created_at__gt=timezone.now() - JOB_PRIORITY)
+    since, before = time.monotonic(), _commits()
+    time.sleep(WATCH_SECONDS)
+    while not jobs.exists():
+        now, commits = time.monotonic(), _commits()
+        if commits - before > BUSY_COMMITS * max(now - since, WATCH_SECONDS):
+            return
+        since, before = now, commits
+        yield True
 
 
 def _commits() -> int:

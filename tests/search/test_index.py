@@ -1,5 +1,3 @@
-import itertools
-
 from expertise.importing.batch import import_sources
 from expertise.jobs.planning import add_stage, create_job
 from expertise.models.records import Publication
@@ -85,9 +83,9 @@ def test_the_longest_publication_that_can_be_imported_is_indexed(study):
     assert (count(study, "long"), count(study, "word500")) == (1, 1)
 
 
-def test_a_rush_of_ratings_leaves_indexing_one_batch_a_turn(study, faculty, monkeypatch):
+def test_indexing_stops_for_a_rush_of_ratings(study, faculty, monkeypatch):
     monkeypatch.setattr(sweeping, "BATCH", 1)
-    monkeypatch.setattr("search.index.background._commits", itertools.count(step=10_000).__next__)
+    monkeypatch.setattr("search.index.background._commits", iter([0, 1, 10_000]).__next__)
     ticked.send(None)
     assert share_indexed(study) == 0.25
 
