@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -15,12 +16,11 @@ from expertise.errors import Refusal
 from expertise.models.studies import Study
 from judging.flagging import flag_pools
 from judging.models.invitations import Invitation
-from judging.models.pools import Judgment, Pool, PooledTag
+from judging.models.pools import GAINS, Judgment, Pool, PooledTag
 from judging.pooling import lock_pools
 from recommenders.normal_form import tag_id
 
 MOST_TAGS, LONGEST_TAG, BATCH = 2000, 200, 500
-_GRADE = re.compile(r"([1-4])([.,]0+)?")
 _TAG_ID = re.compile(r"t\d+-[0-9a-f]{16}")
 _YES = dict.fromkeys(["yes", "y", "true", "1", "sim", "sí", "si", "verdadeiro", "verdadero"], True)
 _NO = dict.fromkeys(["no", "n", "false", "0", "não", "nao", "falso", ""], False)
@@ -81,9 +81,7 @@ class _Batch:
     def take(self, person: int, row: Row) -> str:
         if not self.pools[person]:
             raise Refusal(f"“{row['researcher']}” has no pool: run `generate`, then import this file again")
-        if not (match := _GRADE.fullmatch(row.get("grade", ""))):
-            raise Refusal(f"the grade must be 1, 2, 3 or 4, not “{row.get('grade', '')}”")
-        grade = int(match[1])
+        grade = _grade(row.get("grade", ""))
         # A file with no word on finishing is taken as people's final answers.
         finished = _yes(row, "finished") if "finished" in row else bool(row.get("finished_at", True))
         simulated = _yes(row, "simulated")
@@ -132,6 +130,13 @@ class _Batch:
         PooledTag.objects.bulk_update(self.seen, ["evidence_seen_at"], batch_size=BATCH)
         Pool.objects.bulk_update(self.changed.values(), ["frozen_at", "opened_at", "finished_at", "simulated"])
         flag_pools(Pool.objects.filter(id__in=list(self.changed)))
+
+
+def _grade(text: str) -> int:
+    with suppress(ValueError):
+        if (number := float(text.replace(",", "."))) in GAINS:
+            return int(number)
+    raise Refusal(f"the grade must be 1, 2, 3 or 4, not “{text}”")
 
 
 def _yes(row: Row, column: str) -> bool:

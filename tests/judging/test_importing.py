@@ -40,7 +40,7 @@ def test_an_import_changes_no_judgment(client, study):
 
 def test_four_columns_are_final_answers_and_a_new_tag_joins_the_pool(study):
     add_invitee(study)
-    counts, _ = import_judgments(study, [row(), row("Cover-Crop", "2.0", tag_id=""), row("tillage", "3")])
+    counts, _ = import_judgments(study, [row(), row("Cover-Crop", "2.0", tag_id=""), row("tillage", "3,00E+00")])
     assert (counts, stored_grades(study)) == ({"added": 3}, {"erosion": 4, "cover crops": 2, "tillage": 3})
     assert Pool.objects.finished().flagged().count() == 0
     assert Pool.objects.finished().get().frozen_at
