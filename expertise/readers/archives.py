@@ -17,7 +17,7 @@ from expertise.errors import Refusal
 from expertise.readers import limits
 from expertise.readers.document import Document
 
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
@@ -61,7 +61,7 @@ class _Metered:
         data, self.ahead = self.ahead[:size], self.ahead[size:]
         try:
             more = self.stream.read(size - len(data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise Refusal(_damaged(error)) from None
         self.allowance.unpacked += len(more)
         self.allowance.check()
@@ -120,13 +120,13 @@ def _unpack(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> 
         raise
     except Refusal as refusal:
         yield Unreadable(name, str(refusal))
-    except (*_DAMAGE, NotImplementedError) as error:
+    except DAMAGE as error:
         yield Unreadable(name, _damaged(error))
 
 
 def _unpack_zip(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Document | Unreadable]:
     with zipfile.ZipFile(stream) as archive:
-        members = [member for member in archive.infolist() if not member.is_dir() and not is_clutter(member.filename)]
+        members = [each for each in archive.infolist() if each.filename[-1:] != "/" and not is_clutter(each.filename)]
         size = sum(member.file_size for member in members)
         allowance.check(size, len(members))
         allowance.members += len(members)
@@ -146,7 +146,7 @@ def _unpack_zip(name: str, stream: IO[bytes], allowance: _Allowance, depth: int)
                         yield Unreadable(inner, "it is protected by a password; unpack it first")
                         continue
                     opened = archive.open(member)
-                except (*_DAMAGE, NotImplementedError) as error:
+                except DAMAGE as error:
                     yield Unreadable(inner, _damaged(error))
                     continue
                 with opened:

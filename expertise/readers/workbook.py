@@ -1,13 +1,12 @@
 """XLSX, XLS and ODS workbooks. Every visible sheet is a table."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from expertise.errors import Refusal
+from expertise.readers.archives import DAMAGE
 from expertise.readers.document import Document
 from expertise.readers.fields import as_text
 from expertise.readers.sheet_sizes import check_size
@@ -34,7 +33,7 @@ def read(document: Document) -> Iterator[Item]:
                 yield Note(_place(sheet.name), "hidden, so it was not read")
     except PasswordError:
         raise Refusal("the workbook is protected by a password; save a copy without one") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except (CalamineError, *DAMAGE) as error:
         raise Refusal(f"it cannot be read as a workbook ({error}); save it again as XLSX or CSV") from None
     tables = [
         name

@@ -37,14 +37,27 @@ JSON = st.recursive(
 )
 
 
-def packed():
+def zipped(members):
+    """With no time in it, so that the cases are the same on every run."""
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as opened:
-        opened.writestr(zipfile.ZipInfo("cv.xml"), SAMPLES[0], zipfile.ZIP_DEFLATED)
+        for name, content in members.items():
+            opened.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def packed():
     book = openpyxl.Workbook()
     book.active.append(["Name", "Title"])
     book.active.append(["Ana", "Soil maps"])
     book.save(sheet := io.BytesIO())
-    return [archive.getvalue(), gzip.compress(SAMPLES[2], mtime=0), sheet.getvalue()]
+    with zipfile.ZipFile(sheet) as saved:
+        parts = {name: saved.read(name) for name in saved.namelist() if not name.startswith("docProps")}
+    return [zipped({"cv.xml": SAMPLES[0]}), gzip.compress(SAMPLES[2], mtime=0), zipped(parts)]
+
+
+def test_a_workbook_that_lost_some_bytes_is_refused(read):
+    workbook = packed()[2]
+    assert "cannot be read as a workbook" in read(workbook[:4] + workbook[6:])[0].cause
 
 
 @st.composite
