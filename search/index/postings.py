@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from expertise.models.studies import Study
 from recommenders.expert_finding import ABSTRACT, KEYWORDS, TITLE, VENUE, Mentions
-from search.index.vectors import any_of, phrase
+from search.index.vectors import any_of, phrase, study_term
 from search.models import FullText, Heading, PairRow
 from search.queries import Query, Unit
 
@@ -22,7 +22,7 @@ POSTING = np.dtype([("pair", ">i8"), ("researcher", ">i8"), ("publication", ">i8
 POSTINGS = """(
     SELECT string_agg(int8send(authorship_id) || int8send(researcher_id) || int8send(publication_id) || int2send(year)
         || int2send(CASE WHEN vector @@ %s::tsquery THEN 0 WHEN vector @@ %s::tsquery THEN 1 ELSE 2 END::smallint), '')
-    FROM (SELECT * FROM {table} WHERE vector @@ %s::tsquery AND study_id = %s
+    FROM (SELECT * FROM {table} WHERE vector @@ (%s::tsquery && %s::tsquery)
           AND (%s = '' OR researcher_id IN (SELECT id FROM expertise_researcher WHERE area = %s))
           LIMIT %s) found
 )"""
@@ -82,7 +82,8 @@ def _in_headings(unit: Unit, unless: str = "") -> Lookup:
 @transaction.atomic
 def _read(study: Study, area: str, lookups: Sequence[Lookup]) -> list[Postings]:
     columns = ", ".join(POSTINGS.format(table=each.table._meta.db_table) for each in lookups)
-    values = [value for each in lookups for value in (*each.tests, each.match, study.id, area, area, each.limit)]
+    own = study_term(study.id)
+    values = [value for each in lookups for value in (*each.tests, each.match, own, area, area, each.limit)]
     with connection.cursor() as cursor:
         # Given a LIMIT or a common word, the planner would rather test every vector, or start helper processes.
         cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL max_parallel_workers_per_gather = 0")

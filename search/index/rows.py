@@ -10,7 +10,7 @@ from judging.models.generations import Profile
 from judging.models.pools import PooledTag
 from recommenders.terms import terms
 from recommenders.word_profiles import pack_profile
-from search.index.vectors import plain_tsvector, tsvector
+from search.index.vectors import plain_tsvector, study_term, tsvector
 from search.models import ExpertTag, FullText, Heading, WordProfile
 
 GENERATED_TAGS = 30
@@ -27,7 +27,8 @@ def index_publications(study_id: int, researchers: Sequence[int]) -> None:
         texts = [(title, "A"), (english, "A"), *((keyword, "B") for keyword in keywords), (venue, "C")]
         fields, body = [(terms(text), weight) for text, weight in texts if text], terms(abstract)
         row = (study_id, researcher, pair, publication, year or 0)
-        heading, end = tsvector(fields)
+        lexemes, end = tsvector(fields)
+        heading = f"{study_term(study_id)} {lexemes}"
         headings.append((*row, heading))
         if body:
             full_texts.append((*row, f"{heading} {tsvector([(body, '')], end)[0]}"))

@@ -16,7 +16,7 @@ from search.index.vectors import plain_tsvector
 from search.models import Expert, ExpertTag, FullText, Heading, Index, WordProfile
 
 # Raise it when terms or rows are made differently, and every index is rebuilt.
-VERSION = 1
+VERSION = 2
 BATCH = 20
 SAMPLE = 4000
 SEARCHED_TABLES = (Expert, ExpertTag, Heading, FullText)
@@ -55,7 +55,7 @@ FREQUENCIES = """
         LEFT JOIN search_fulltext f ON f.researcher_id = h.researcher_id AND f.authorship_id = h.authorship_id)
     SELECT term, round(count(*) / (SELECT count(*) FROM sample)::numeric, 5)::float
     FROM sample, unnest(tsvector_to_array(vector)) term
-    GROUP BY term HAVING count(*) > 1 ORDER BY count(*) DESC, term LIMIT %(size)s
+    WHERE term !~ '^@' GROUP BY term HAVING count(*) > 1 ORDER BY count(*) DESC, term LIMIT %(size)s
 """
 
 

@@ -30,3 +30,8 @@ def phrase(words: Sequence[str], weights: str = "") -> str:
 
 def any_of(phrases: Iterable[Sequence[str]]) -> str:
     return "(" + " | ".join(map(phrase, phrases)) + ")"
+
+
+def study_term(study_id: int) -> str:
+    """A term that no text has. In every pair's vector, it lets the inverted index pass over other studies' rows."""
+    return f"'@{study_id}'"
