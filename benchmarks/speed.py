@@ -20,11 +20,11 @@ from statistics import median
 from typing import Any
 
 import httpx
-from benchmarks.installing import own_installation
-from benchmarks.search_speed import report, signed_in
 
 from benchmarks import search_speed
+from benchmarks.installing import own_installation
 from benchmarks.profile_sets import DATA
+from benchmarks.search_speed import report, signed_in
 from benchmarks.stopwatch import stopwatch
 from benchmarks.synthetic import THESIS_RESEARCHERS, write_study
 from recommenders.cache import cache_folder

@@ -31,7 +31,8 @@ PAPERS = 25
 
 @study_view
 def researcher(request: HttpRequest, study: Study, researcher_id: int) -> HttpResponse:
-    person = get_object_or_404(study.researchers.annotate(status=funnel.status([researcher_id])), id=researcher_id)
+    person = get_object_or_404(study.researchers, id=researcher_id)
+    status = study.researchers.values_list(funnel.status([person.id]), flat=True).get(id=person.id)
     invitation = Invitation.objects.filter(researcher=person).select_related("consent").first()
     profile = person.profiles.filter(generation__finished_at__isnull=False).order_by("generation").last()
     tags = PooledTag.objects.filter(pool__researcher=person).order_by(
@@ -44,7 +45,7 @@ def researcher(request: HttpRequest, study: Study, researcher_id: int) -> HttpRe
     context = {
         "study": study,
         "person": person,
-        "status": funnel.LABELS[person.status],
+        "status": funnel.LABELS[status],
         "invitation": invitation,
         "mail": invitation and invitation.messages.order_by("number"),
         "pools": [(pool, [row[1:] for row in graded if row[0] == pool.id]) for pool in person.pools.order_by("round")],
