@@ -18,7 +18,7 @@ import orjson
 from benchmarks.profile_sets import SETS, fold, ndcg, read_set
 from benchmarks.train_perito import make_examples, random_studies, train
 from recommenders.fusion.network import Network
-from recommenders.fusion.verdicts import Verdicts
+from recommenders.fusion.verdicts import Verdict, Verdicts
 from recommenders.metrics.significance import estimate
 from recommenders.names import BUILT_IN, PERITO, THESIS
 from recommenders.pooling import pool
@@ -42,7 +42,7 @@ class Trial:
         self.whole = count_study(list(self.analyses.values()))
 
     def profiles(
-        self, networks: Networks, size: int | None = None, judged: Iterable[tuple[int, str, int]] = (), **settings: list
+        self, networks: Networks, size: int | None = None, judged: Iterable[Verdict] = (), **settings: list
     ) -> dict[str, Profile]:
         found, verdicts = {}, Verdicts.of(judged)
         for members in random_studies(list(self.analyses), size):
@@ -71,8 +71,10 @@ class Trial:
             for judge, person in list(enumerate(self.scored))[half::2]:
                 profile, wanted = before[person], set(map(fold, self.people.interests[person]))
                 rankings = {name: [tag for tag, _ in ranking] for name, ranking in profile.rankings.items()}
-                pooled = pool(rankings, Settings().pool_size, judge)
-                judged += [(judge, tag, 4 if fold(profile.tags[tag].text) in wanted else 2) for tag in pooled]
+                for tag in pool(rankings, Settings().pool_size, judge):
+                    judged.append(
+                        (judge, tag, 4 if fold(profile.tags[tag].text) in wanted else 2, profile.place_of(tag))
+                    )
             after |= self.profiles({person: networks[person] for person in self.scored[1 - half :: 2]}, judged=judged)
         return after
 

@@ -78,7 +78,9 @@ class Profiler:
                 break
             allowed[malformed] = False
             rankings = self._rank(candidates, topics, allowed)
-        return self._describe(candidates, self._without_spare_reserves(rankings), patterns)
+        profile = self._describe(candidates, self._without_spare_reserves(rankings), patterns)
+        profile.prior = list(map(id_of_key, topics.prior))
+        return profile
 
     def _rank(self, candidates: Candidates, topics: Topics, allowed: np.ndarray) -> dict[str, Scored]:
         """`perito` is ranked even where it is not pooled, because the profile page shows its topics."""
@@ -139,6 +141,10 @@ def build_profiles(
     if not analyses:
         return {}
     judges = {name: number for number, name in enumerate(analyses)}
-    verdicts = Verdicts.of((judges[name], *graded) for name, own in (grades or {}).items() for graded in own.items())
-    profiler = Profiler(count_study(list(analyses.values())), settings or Settings(), verdicts)
+    study, settings = count_study(list(analyses.values())), settings or Settings()
+    ungraded, verdicts = Profiler(study, settings, Verdicts.of()), []
+    for name, own in (grades or {}).items():
+        before = ungraded.profile(analyses[name], judges[name])
+        verdicts += [(judges[name], tag, grade, before.place_of(tag)) for tag, grade in own.items()]
+    profiler = Profiler(study, settings, Verdicts.of(verdicts))
     return {name: profiler.profile(analyses[name], judges[name]) for name in bibliographies}

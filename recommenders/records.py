@@ -41,6 +41,10 @@ class Profile:
     tags: dict[str, Tag] = field(default_factory=dict)
     reserves: dict[str, Ranking] = field(default_factory=dict)  # what follows each ranking, if the pool needs more
     topics: Ranking = field(default_factory=list)  # `perito`'s best of the whole career and of each year
+    prior: list[str] = field(default_factory=list)  # the ids of its first tags before anyone's grades counted
+
+    def place_of(self, tag: str) -> int | None:
+        return self.prior.index(tag) if tag in self.prior else None
 
     def texts(self, recommender: str) -> list[str]:
         return [self.tags[tag].text for tag, _ in self.rankings[recommender]]

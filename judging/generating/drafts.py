@@ -74,14 +74,14 @@ def store_drafts(generation: Generation, drafts: list[Draft]) -> None:
     for number, draft in zip(reserve_ids(Profile, len(drafts)), drafts, strict=True):
         pooled = draft.draw_pool(generation, judged.get(draft.researcher, {}))
         reason = _explain(generation, draft, len(pooled), draft.researcher in published)
-        documents = (draft.papers, _snapshot(draft, pooled), draft.profile.topics)
-        profiles.append(
-            (number, generation.id, draft.researcher, reason, *(orjson.dumps(d).decode() for d in documents))
-        )
+        documents = [orjson.dumps(d).decode() for d in (draft.papers, _snapshot(draft, pooled), draft.profile.topics)]
+        profiles.append((number, generation.id, draft.researcher, reason, *documents, draft.profile.prior))
         rankings += [(number, name, *zip(*tags, strict=True)) for name, tags in draft.rankings.items() if tags]
         order = shuffle(pooled, f"{generation.settings['seed']} {keys[draft.researcher]}")
         pools.append(PoolDraft(draft.researcher, number, [(tag, draft.profile.tags[tag].text) for tag in order]))
-    copy_rows(Profile, ["id", "generation_id", "researcher_id", "reason", "papers", "tags", "topics"], profiles)
+    copy_rows(
+        Profile, ["id", "generation_id", "researcher_id", "reason", "papers", "tags", "topics", "prior"], profiles
+    )
     copy_rows(Ranking, ["profile_id", "recommender", "tags", "scores"], rankings)
     store_pools(pools, follow_up=generation.follow_up)
 

@@ -11,7 +11,7 @@ from math import ceil
 import numpy as np
 import orjson
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, F, Func, IntegerField
 from django.db.models.functions import Collate
 from django.utils import timezone
 
@@ -107,8 +107,10 @@ def _verdicts(generation: Generation) -> Verdicts:
     """Flagged responses, such as one grade for every tag, would teach nothing true."""
     pools = Pool.objects.of(generation.study)
     judgments = Judgment.objects.of(pools.exclude(id__in=pools.flagged())).latest_per_tag()
-    rows = judgments.values_list("pooled_tag__pool__researcher", "pooled_tag__tag", "grade")
-    return Verdicts.of((judge, tag, grade) for judge, tag, grade in rows.iterator(chunk_size=20_000) if grade)
+    tag, prior = F("pooled_tag__tag"), F("pooled_tag__pool__profile__prior")
+    place = Func(prior, tag, function="array_position", output_field=IntegerField()) - 1
+    rows = judgments.values_list("pooled_tag__pool__researcher", tag, "grade", place)
+    return Verdicts.of(rows.iterator(chunk_size=20_000))
 
 
 def _clear_unfinished(generation: Generation) -> None:

@@ -33,6 +33,7 @@ class Profile(models.Model):
     papers = models.JSONField(default=list, help_text="[publication id, title, year] for each paper that counted.")
     tags = models.JSONField(default=dict, help_text="Tag id: [text as shown, POS pattern, [indexes into papers]].")
     topics = models.JSONField(default=list, db_default=[], help_text="[tag id, weight], in the order of `perito`.")
+    prior = ArrayField(models.TextField(), default=list, db_default=[], help_text="Its first tags, before any grades.")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_profile", fields=["generation", "researcher"])]

@@ -8,7 +8,7 @@ from recommenders.fusion.duplicates import Phrase, distinct_places
 from recommenders.fusion.features import shortlist
 from recommenders.fusion.network import Network
 from recommenders.fusion.usage import Usage
-from recommenders.fusion.verdicts import Verdicts
+from recommenders.fusion.verdicts import PLACES, Verdicts
 from recommenders.periods import weight_in_span
 from recommenders.tables import Table
 from recommenders.text.candidates import Candidates
@@ -27,10 +27,13 @@ class Topics:
     ) -> None:
         self.candidates, self.depth = candidates, depth
         self.tags, self.scores = np.zeros(0, dtype=np.intp), np.zeros(0)
+        self.prior: list[int] = []  # the keys of the best tags before anyone's grades count
         if len(candidates):
             tags, features, _ = shortlist(Usage(candidates), study, max(SHORTLIST, 2 * depth))
             # Rounded, so that the last bits of a product cannot reorder tags on another machine.
-            scores = np.round(network.score(features) + verdicts.correction(candidates.keys[tags], judge), 4)
+            scores = np.round(network.score(features), 4)
+            self.prior = candidates.keys[tags[np.argsort(-scores, kind="stable")[:PLACES]]].tolist()
+            scores += verdicts.correction(candidates.keys[tags], judge)
             order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
             self.tags, self.scores = tags[order], scores[order]
 
