@@ -25,7 +25,7 @@ from recommenders.text.words import (
     split_venue,
 )
 
-VERSION = 3
+VERSION = 4
 """Raised whenever the same text would be analysed differently, so that stored analyses are made again."""
 
 TITLE, ABSTRACT, KEYWORDS, VENUE = range(4)
@@ -153,7 +153,7 @@ def _tag(analysis: Analysis) -> np.ndarray:
     return tag_in_context(
         tags,
         analysis.of_tokens("caseless"),
-        upper=shape == UPPER,
+        shape,
         english=np.array([language == "en" for language in analysis.languages])[language_of],
         prose=source == ABSTRACT,
     )

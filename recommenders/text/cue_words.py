@@ -14,7 +14,8 @@ _LISTED = {
         journal journals conference conferences conf proceedings proc transactions trans symposium symposia symp
         workshop workshops meeting congress convention colloquium forum seminar summit expo exposition letters lett
         magazine bulletin newsletter annals acta archive archives review reviews report reports rep notes lecture
-        lectures series volume vol issue part suppl supplement abstracts papers companion adjunct extended poster
+        lectures series volume vol issue part suppl supplement supplementary
+        abstracts papers companion adjunct extended poster
         posters demos track session edition handbook encyclopedia book chapter thesis dissertation preprint preprints
         eprint e-prints arxiv biorxiv medrxiv ssrn corr patent patents app press publishing publishers publications
         frontiers advances trends topics selected areas surveys tutorials perspectives current access open online

@@ -27,6 +27,7 @@ from recommenders.text.word_classes import (
     VBG,
     VBN,
 )
+from recommenders.text.words import CAPITAL, UPPER
 
 
 def checksums(words: str) -> np.ndarray:
@@ -49,6 +50,7 @@ _PREPOSITIONAL = [
         ("for", "example instance"),
     ]
 ]
+_SAINT = checksums("são")
 _ALSO_ACRONYMS = checksums("it us who can os")
 
 
@@ -62,10 +64,11 @@ def after(values: np.ndarray, by: int = 1) -> np.ndarray:
 
 
 def tag_in_context(
-    tags: np.ndarray, spelling: np.ndarray, upper: np.ndarray, english: np.ndarray, prose: np.ndarray
+    tags: np.ndarray, spelling: np.ndarray, shape: np.ndarray, english: np.ndarray, prose: np.ndarray
 ) -> np.ndarray:
     """Correct each token's tag by its neighbours. `spelling` has the tokens' checksums; `prose` marks abstracts."""
-    tags = tags.copy()
+    tags, upper = tags.copy(), shape == UPPER
+    tags[(spelling == _SAINT) & (shape == CAPITAL) & after(shape == CAPITAL)] = NN  # "São Paulo", and not "are"
     acronym = upper & ~before(upper) & ~after(upper)
     tags[acronym & ((tags & STOP == 0) | np.isin(spelling, _ALSO_ACRONYMS))] = NN
     tags[prose & np.isin(spelling, _SELF_REFERENCES) & (before(tags) & TAG_BITS == DT)] = DT | STOP  # "this paper"

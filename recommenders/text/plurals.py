@@ -22,7 +22,8 @@ _IRREGULAR = """
     superficies:superficie taxis:taxi teeth:tooth tomatoes:tomato vertices:vertex viruses:virus volcanoes:volcano
     vortices:vortex wikis:wiki women:woman
     bens:bem cães:cão civis:civil fósseis:fóssil graus:grau homens:homem infantis:infantil itens:item jovens:jovem
-    juvenis:juvenil leis:lei meses:mês mulheres:mulher museus:museu nuvens:nuvem ordens:ordem países:país peixes:peixe
+    juvenis:juvenil leis:lei licores:licor
+    meses:mês mulheres:mulher museus:museu nuvens:nuvem ordens:ordem países:país peixes:peixe
     perfis:perfil poderes:poder saberes:saber sons:som têxteis:têxtil ágeis:ágil classe:class interesses:interesse
     imágenes:imagen leyes:ley luces:luz mujeres:mujer niveles:nivel móviles:móvil perfiles:perfil señales:señal
     jóvenes:joven raíces:raíz peces:pez

@@ -88,7 +88,8 @@ ENGLISH = _classes(
         VBN: "based used given made taken shown seen called proposed presented described discussed obtained",
         RB: """not also very too so then thus hence therefore however moreover furthermore nevertheless only just even
             still already always never ever often sometimes again almost quite rather well now once together instead
-            indeed perhaps otherwise further thereby herein namely etc et al eg ie e.g i.e away else enough""",
+            indeed perhaps otherwise further thereby herein namely etc et al eg ie e.g i.e e.g. i.e. away else
+            enough""",
         CD: "one two three four five six seven eight nine ten first second third ii iii iv",
     },
     content={
@@ -99,7 +100,8 @@ ENGLISH = _classes(
             next full free open real true false smart sparse dense secure fuzzy complex mobile online linear nonlinear
             molecular cellular particular similar popular regular modular intelligent independent dependent urban
             aware driven wise fine rich able unique multiple single prior non multi semi whole entire likely friendly
-            dimensional preliminary present-day state-of-the-art real-time large-scale real-world ad-hoc""",
+            dimensional preliminary present-day state-of-the-art real-time large-scale real-world ad-hoc
+            parallel lightweight concurrent uncertain flat""",
         VBN: "known unknown hidden built written chosen held drawn led",
         NN: """signal retrieval animal hospital journal material metal mineral crystal capital proposal interval removal
             survival arrival approval appraisal terminal portal tutorial festival trial goal canal coral renewal
@@ -154,7 +156,7 @@ PORTUGUESE = _classes(
     endings={
         RB: (3, "mente"),
         VBG: (2, "ando endo indo"),
-        VB: (2, "ou aram eram iram amos a-se e-se i-se u-se"),
+        VB: (2, "ou itam izam icam ntam aram eram iram amos a-se e-se i-se u-se"),
         VBN: (3, _PARTICIPLES),
         JJ: (3, f"{_ADJECTIVES} ais vel veis eiro eira eiros eiras"),
     },

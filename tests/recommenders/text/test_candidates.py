@@ -55,7 +55,7 @@ def test_numbers_units_links_and_notices_are_no_tags():
 
 
 def test_the_label_of_a_keyword_list_is_no_tag():
-    assert candidates(["Index Terms—volume rendering", "I.3.6"], "keywords") == {"volume rendering"}
+    assert candidates(["Index Terms—volume rendering", "I.3.6", "(e.g., the)"], "keywords") == {"volume rendering"}
 
 
 def test_each_text_is_read_in_its_own_language():
@@ -66,6 +66,11 @@ def test_each_text_is_read_in_its_own_language():
         *("ensino", "ciências", "ensino de ciências", "música", "design", "cities", "design of cities"),
         *("bosques", "sur", "bosques del sur", "sequía"),
     }
+
+
+def test_a_saint_is_not_a_verb():
+    assert "são paulo" in candidates("A população de São Paulo")
+    assert candidates("Os rios são limites", language="pt") == {"rios", "limites"}
 
 
 def test_a_stop_word_in_one_language_can_be_a_tag_in_another():
