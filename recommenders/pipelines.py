@@ -21,8 +21,8 @@ def find_pipeline(language: str) -> Path | None:
     if package is None:
         return None
     installed = PathFinder.find_spec(package, sys.path)
-    folders = [*((installed and installed.submodule_search_locations) or []), cache_folder("pipelines") / package]
-    for folder in folders:
+    places = installed.submodule_search_locations if installed else None
+    for folder in [*(places or []), str(cache_folder("pipelines") / package)]:
         for config in sorted(Path(folder).glob(f"{package}-{SPACY_SERIES}.*/config.cfg")):
             return config.parent
     return None

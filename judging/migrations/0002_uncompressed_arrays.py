@@ -4,7 +4,7 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("judging", "0008_remove_experiment_trainers_experiment_pools")]
+    dependencies = [("judging", "0001_initial")]
 
     operations = [
         migrations.RunSQL(f"ALTER TABLE {table} ALTER data SET STORAGE EXTERNAL", migrations.RunSQL.noop)
