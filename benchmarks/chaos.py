@@ -40,7 +40,7 @@ class Chaos:
     def __init__(self, perito: Installation, redis: Redis | None, smtp: MailServer, seed: int) -> None:
         self.perito, self.redis, self.smtp, self.random = perito, redis, smtp, Random(seed)
         self.over = threading.Event()
-        self.acknowledged = [0] * CLIENTS
+        self.acknowledged, self.late_kills = [0] * CLIENTS, 0
 
     def prepare(self, invitations: int, workload: int) -> None:
         folder = self.perito.home.parent
@@ -137,7 +137,15 @@ class Chaos:
         time.sleep(3 * self.random.random())
 
     def account_for_mail(self, invitations: int) -> Counter[str]:
+        """Until the outbox is empty, a worker is killed after every few hundred mails."""
+
         def outbox() -> list | None:
+            if len(self.smtp.received) > 400 * (self.late_kills + 1):
+                self.late_kills += 1
+                self.kill("worker")
+            time.sleep(1)
+            if len(self.smtp.received) < 0.9 * invitations:
+                return None
             rows = json.loads(self.perito.python(OUTBOX))
             return None if any(state in ("queued", "sending") for _, state in rows) else rows
 
@@ -170,7 +178,6 @@ def run(folder: Path, broker: str, kills: int, invitations: int, workload: int =
                     chaos.recover()
                     chaos.kill(victim)
                 chaos.recover()
-                during = len(smtp.received)
             finally:
                 chaos.over.set()
             list(clients)
@@ -179,7 +186,7 @@ def run(folder: Path, broker: str, kills: int, invitations: int, workload: int =
             "ratings acknowledged": sum(chaos.acknowledged),
             "generations": jobs.result(),
         }
-        report |= {"mail": chaos.account_for_mail(invitations), "mail received between kills": during}
+        report |= {"mail": chaos.account_for_mail(invitations), "workers killed afterwards": chaos.late_kills}
         assert chaos.perito.run("export", "busy", "runs") == chaos.runs, "the runs of frozen pools changed"
         assert chaos.perito.python("print(Job.objects.filter(state='failed').count())") == "0", "a job failed"
         return report

@@ -117,6 +117,7 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
             cursor.execute(f"DROP TABLE {quote(name)} CASCADE")
         newest = dict(manifest["migrations"])
         MigrationExecutor(connection).migrate(list(newest.items()))
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         tables = _tables()
         for name, columns in manifest["tables"].items():
             if name not in tables or not set(columns) <= set(tables[name]):
