@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from recommenders.records import Bibliography, Publication
 
-DATA = Path(os.environ.get("PERITO_TEST_DATA", "../shared/data"))
+DATA = Path(os.environ.get("PERITO_TEST_DATA", "../shared/data")).resolve()
 SETS = ("apella", "ntu", "lattes", "vis")
 
 _SCORER = runpy.run_path(str(DATA.parent / "bin" / "score_profiles.py"))
