@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [PART...]
 
-The parts are peers, demo, thesis and tenfold; all of them by default. Each peer gets a venv of its own in the cache.
+The parts are yake, potato, demo, thesis and tenfold; all of them by default. Each peer gets a venv of its own in the cache.
 """
 
 import argparse
@@ -56,32 +56,35 @@ def peer(package: str, program: str) -> Path:
     return venv / "bin" / program
 
 
-def against_peers(perito: Installation) -> None:
+def against_yake(perito: Installation) -> None:
     """YAKE reads each researcher's text as one document, and is credited with both cores and no start-up."""
-    yake, potato, file = peer("yake", "python"), peer("potato-annotation", "potato"), DATA / "profiles/apella.jsonl.gz"
+    yake, file = peer("yake", "python"), DATA / "profiles/apella.jsonl.gz"
     with gzip.open(file) as lines:
         careers = [json.loads(line)["publications"] for line in lines]
     texts = [". ".join(f"{paper['title']}. {paper.get('abstract') or ''}" for paper in papers) for papers in careers]
-    print("\n## Peers\n\n| Work | Seconds | MB |\n|---|---|---|")
-    times: dict[str, list[float]] = {"with nothing running": [], "beside `serve`": []}
-    for state, found in times.items():
-        server = perito.serve() if "serve" in state else None
-        for turn in range(3):
-            perito.run("import", slug := f"apella-{bool(server)}-{turn}", file)
-            with stopwatch(f"`generate` on apella, {state}") as reading:
-                perito.run("generate", slug)
-            found.append(reading.seconds)
-    assert server
-    (links := perito.home / "links.csv").write_text(perito.run("export", slug, "links"))
-    saves = subprocess.check_output([sys.executable, DATA.parent / "bin" / "bench_saves.py", links, potato], text=True)
-    perito.stop(server)
+    print("\n## YAKE\n\n| Work | Seconds | MB |\n|---|---|---|")
+    times = []
+    for turn in range(3):
+        perito.run("import", slug := f"apella-{turn}", file)
+        with stopwatch("`generate` on apella") as reading:
+            perito.run("generate", slug)
+        times.append(reading.seconds)
     seconds = float(
         subprocess.run([yake, "-c", YAKE], input=json.dumps(texts), text=True, stdout=subprocess.PIPE).stdout
     )
     print(f"\nYAKE: {sum(len(text.split()) for text in texts):,} words in {seconds:.1f} CPU-seconds.")
-    for state, found in times.items():
-        print(f"Perito {state}: {seconds / 2 / median(found):.1f} times YAKE on two cores.")
-    print(f"Saves: {saves}")
+    print(f"Perito: {seconds / 2 / median(times):.1f} times YAKE on two cores.")
+
+
+def against_potato(perito: Installation) -> None:
+    """The search index is built first, so that no worker competes with either side."""
+    potato = peer("potato-annotation", "potato")
+    perito.run("import", "vis", DATA / "profiles/vis.jsonl.gz")
+    perito.run("generate", "vis")
+    (links := perito.home / "links.csv").write_text(perito.run("export", "vis", "links"))
+    perito.python("from search.index.sweeping import update_index; update_index(Study.objects.get())")
+    perito.serve()
+    subprocess.run([sys.executable, DATA.parent / "bin" / "bench_saves.py", links, potato], check=True)
 
 
 def time_commands(perito: Installation, slug: str, researchers: int) -> Any:
@@ -153,10 +156,10 @@ def time_pages(perito: Installation, client: httpx.Client, study: Any) -> None:
     report("Console: a profile over time", get(*(f"{path}profile/" for path in people)))
     for kind in ("judgments", "qrels"):
         report(f"Download: {kind}", [partial(client.post, f"{home}exports/", data={"kind": kind})] * 3)
-    if study.slug == "thesis":
-        time_saves_under_load(perito, perito.url + invitations[0].path)
     print()
     search_speed.measure(client, study)
+    if study.slug == "thesis":  # Last, because the workers then index the new studies.
+        time_saves_under_load(perito, perito.url + invitations[0].path)
 
 
 def time_saves_under_load(perito: Installation, link: str) -> None:
@@ -176,10 +179,13 @@ def time_saves_under_load(perito: Installation, link: str) -> None:
     assert [job.wait() for job in jobs] == [0, 0]
 
 
+PEERS = {"yake": against_yake, "potato": against_potato}
+
+
 def run_part(part: str) -> None:
-    if part == "peers":
+    if part in PEERS:
         with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "home") as perito:
-            return against_peers(perito)
+            return PEERS[part](perito)
     print(f"\n## {part.capitalize()}: {SIZES[part]:,} researchers\n")
     with own_installation(None) as perito:
         study = time_commands(perito, part, SIZES[part])
@@ -189,7 +195,7 @@ def run_part(part: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", default=["peers", *SIZES])
+    parser.add_argument("parts", nargs="*", metavar="PART", default=[*PEERS, *SIZES])
     parts = parser.parse_args().parts
     if len(parts) == 1:
         run_part(parts[0])

@@ -131,13 +131,13 @@ def describe_experts(
     rows = Researcher.objects.filter(id__in=researchers).values_list("id", "key", "name", "area")
     people = {researcher: rest for researcher, *rest in rows}
     leading = by_researcher(strongest_first(Claims(study.id, researchers).leading(TOPIC_TAGS)))
-    hits = []
+    hits, home = [], reverse("search", args=[study.slug])
     for researcher in filter(people.__contains__, researchers):
         key, name, area = people[researcher]
         theirs = papers.get(researcher, [])
         topic = ", ".join(claim.text for claim in leading.get(researcher, []))
         snippet = " · ".join(paper.title for paper in theirs)
-        url = reverse("similar", args=[study.slug, researcher])
+        url = f"{home}researchers/{researcher}/"
         entry = Entry(key=key, id=researcher, title=name, topic=topic or area, snippet=snippet, url=url)
         hits.append(Hit(entry, highlight(name, ()), area, tags=claims.get(researcher, [])[:SHOWN_TAGS], papers=theirs))
     return hits

@@ -55,7 +55,7 @@ class Found(NamedTuple):
 def highlight(text: str, wanted: Collection[str]) -> SafeString:
     """The text as HTML, with the words of these terms marked."""
     parts, done = [], 0
-    for word in WORD.finditer(text):
+    for word in WORD.finditer(text) if wanted else ():
         if term(word[0]) in wanted:
             parts += [escape(text[done : word.start()]), "<mark>", escape(word[0]), "</mark>"]
             done = word.end()
