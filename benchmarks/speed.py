@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [PART...]
 
-The parts are yake, potato, demo, thesis and tenfold; all of them by default. Each peer gets a venv of its own in the cache.
+The parts are yake, potato, demo, thesis and tenfold; all of them by default. Each peer gets a venv in the cache.
 """
 
 import argparse
@@ -81,9 +81,9 @@ def against_potato(perito: Installation) -> None:
     potato = peer("potato-annotation", "potato")
     perito.run("import", "vis", DATA / "profiles/vis.jsonl.gz")
     perito.run("generate", "vis")
-    (links := perito.home / "links.csv").write_text(perito.run("export", "vis", "links"))
     perito.python("from search.index.sweeping import update_index; update_index(Study.objects.get())")
     perito.serve()
+    (links := perito.home / "links.csv").write_text(perito.run("export", "vis", "links"))
     subprocess.run([sys.executable, DATA.parent / "bin" / "bench_saves.py", links, potato], check=True)
 
 
