@@ -17,7 +17,6 @@ from judging.models.mail import Campaign, Message
 from judging.models.pools import Pool
 
 Kind, State = Message.Kind, Message.State
-MAY_HAVE_ARRIVED = (State.SENDING, State.SENT, State.UNKNOWN)
 
 
 class Audience(NamedTuple):
@@ -124,13 +123,13 @@ def _history(study: Study) -> tuple[dict[int, list[Earlier]], dict[str, int]]:
     )
     for invitation, email, *rest in rows:
         history[invitation].append(message := Earlier(*rest))
-        if message.state in (State.QUEUED, *MAY_HAVE_ARRIVED):
+        if message.state in (State.QUEUED, *Message.MAY_HAVE_ARRIVED):
             owners.setdefault(email.lower(), invitation)
     return history, owners
 
 
 def _already(kind: str, campaign: Campaign, this_round: list[Earlier]) -> str:
-    arrived = [each for each in this_round if each.state in MAY_HAVE_ARRIVED]
+    arrived = [each for each in this_round if each.state in Message.MAY_HAVE_ARRIVED]
     invited = [each.state for each in arrived if each.kind == Kind.INVITATION]
     if kind == Kind.INVITATION:
         if State.UNKNOWN in invited:

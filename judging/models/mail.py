@@ -29,8 +29,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
         return self.filter(state=Message.State.QUEUED)
 
     def handed_over(self) -> "MessageQuerySet":
-        """Those that have arrived, or may have."""
-        return self.filter(state__in=[Message.State.SENDING, Message.State.SENT, Message.State.UNKNOWN])
+        return self.filter(state__in=Message.MAY_HAVE_ARRIVED)
 
 
 class Message(models.Model):
@@ -48,6 +47,8 @@ class Message(models.Model):
         BOUNCED = "bounced"
         UNKNOWN = "unknown", "Outcome unknown"
         CANCELLED = "cancelled"
+
+    MAY_HAVE_ARRIVED = (State.SENDING, State.SENT, State.UNKNOWN)
 
     invitation = models.ForeignKey(Invitation, models.CASCADE, related_name="messages", db_index=False)
     round = models.PositiveSmallIntegerField()
