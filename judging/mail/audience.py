@@ -91,7 +91,7 @@ def plan_mail(study: Study, kind: str, audience: Audience) -> Plan:
         if cause:
             plan.left_out[cause].append(name)
         else:
-            twice = exported and kind == Kind.INVITATION and not any(each.round == round_ for each in earlier)
+            twice = exported and kind == Kind.INVITATION
             recipient = Recipient(key, name, email, invitation, round_, len(earlier) + 1)
             (plan.exported if twice else plan.recipients).append(recipient)
     if audience.pilot:

@@ -8,6 +8,7 @@ from expertise.errors import Refusal
 from expertise.models.records import Researcher
 from judging.funnel import funnel
 from judging.mail.audience import Audience, plan_mail
+from judging.mail.campaigns import cancel_waiting
 from judging.mail.delivery import deliver
 from judging.mail.queueing import queue_mail
 from judging.models.mail import Message
@@ -88,6 +89,14 @@ def test_exported_links_take_a_separate_confirmation(smtp, study, people, comman
     assert "ana@example.org" not in smtp.counts
     command("invite", "--yes", "--include-exported")
     assert smtp.counts == EVERYONE
+
+
+def test_a_cancelled_invitation_does_not_waive_that_confirmation(smtp, study, people, command):
+    queue_mail(plan_mail(study, "invitation", Audience()), "test")
+    cancel_waiting(study, "test")
+    exported(study, "links", researcher="ana")
+    command("invite", "--yes")
+    assert smtp.counts == {"bo@example.org": 1, "cy@example.org": 1}
 
 
 def test_two_admins_who_send_the_same_plan_send_it_once(smtp, study, people):
