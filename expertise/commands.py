@@ -67,7 +67,7 @@ class PeritoCommand(BaseCommand):
         bar = tqdm(file=sys.stderr, leave=False, disable=None, bar_format="{desc} {bar} {n}/{total} [{elapsed}]")
         workers = import_module(settings.SERVICES).workers() if own_workers else nullcontext(lambda: None)
         with bar, workers as ensure_worker:
-            nudged, answered = 0.0, time.monotonic()
+            nudged, answered = 0.0, (begun := time.monotonic())
             while job.state == Job.State.RUNNING:
                 try:
                     if time.monotonic() - nudged > 2:
@@ -81,7 +81,7 @@ class PeritoCommand(BaseCommand):
                     if not is_outage(error) or time.monotonic() - answered > DATABASE_PATIENCE:
                         raise
                     connection.close()
-                time.sleep(0.15)
+                time.sleep(min(0.1 + (time.monotonic() - begun) / 100, 1))
         if job.state != Job.State.DONE:
             raise Refusal(job.note or f"The {job.kind} was cancelled.")
         return job

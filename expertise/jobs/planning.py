@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from expertise.errors import Refusal
+from expertise.jobs.presence import count_present
 from expertise.models.jobs import Job, Step
 from expertise.models.studies import Study
 
@@ -81,7 +82,8 @@ def end_job(job: Job, state: Job.State, note: str = "") -> bool:
 
 
 def wake_workers() -> None:
-    for _ in Step.objects.ready().values_list("id")[:16]:
+    """A message for each worker that could have a step, also for ours that are still starting."""
+    for _ in Step.objects.ready().values_list("id")[: max(count_present("worker"), settings.WORKERS)]:
         if not send_task("expertise.tasks.work"):
             break
 

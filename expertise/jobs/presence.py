@@ -21,14 +21,14 @@ def stay_present(part: str) -> None:
     threading.Thread(target=keep_connection, daemon=True).start()
 
 
-def is_present(part: str) -> bool:
+def count_present(part: str) -> int:
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s",
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s",
             [f"perito {part}"],
         )
-        return cursor.fetchone() is not None
+        return cursor.fetchone()[0]
 
 
 def worker_running() -> bool:
-    return is_present("worker")
+    return count_present("worker") > 0

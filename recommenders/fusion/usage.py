@@ -97,10 +97,11 @@ def merge_usage(pieces: Sequence[Table], researchers: int) -> Table:
 
 def _sum_bits(marks: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """For each run of marks, how many have each bit."""
-    starts = np.cumsum(sizes) - sizes
     bits = np.unpackbits(marks.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
-    # Two 32-bit sums ride in each 64-bit one, which halves the work.
-    return np.add.reduceat(bits.astype(np.uint32).view(np.uint64), starts).view(np.uint32)
+    # Several sums ride in each 64-bit one. Running totals spill into their neighbours, but their differences cannot.
+    lane = np.min_scalar_type(sizes.max(initial=0))
+    totals = np.cumsum(bits.astype(lane).view(np.uint64), axis=0).take(np.cumsum(sizes) - 1, axis=0)
+    return np.diff(totals, axis=0, prepend=np.uint64(0)).view(lane).astype(np.uint32)
 
 
 def _mark(candidates: Candidates, papers: np.ndarray) -> np.ndarray:

@@ -99,11 +99,13 @@ def analyse(bibliography: Bibliography) -> Analysis:
     papers, sources, texts = zip((0, VENUE, ""), *_texts(bibliography), strict=True)
     split = [_SPLITTERS[source](text) for source, text in zip(sources, texts, strict=True)]
     words, tokens, lengths = _encode(split)
-    markers = np.add.reduceat(describe(words)["markers"][tokens], np.cumsum(lengths) - lengths, dtype=np.int32)
+    vocabulary = describe(words)
+    markers = np.add.reduceat(vocabulary["markers"][tokens], np.cumsum(lengths) - lengths, dtype=np.int32)
     chosen = choose_languages(texts, markers, bibliography.language[:2].lower())
     if _ELIDING.intersection(chosen):
         split = [split_elisions(text) if name in _ELIDING else text for text, name in zip(split, chosen, strict=True)]
         words, tokens, lengths = _encode(split)
+        vocabulary = describe(words)
     languages, text_languages = np.unique(chosen, return_inverse=True)
     analysis = Analysis(
         words=words,
@@ -117,6 +119,7 @@ def analyse(bibliography: Bibliography) -> Analysis:
         publications=np.array([publication.id for publication in bibliography.publications], dtype=np.int64),
         years=np.array([publication.year or UNKNOWN_YEAR for publication in bibliography.publications], dtype=np.int32),
     )
+    analysis.vocabulary = vocabulary
     analysis.tags = _tag(analysis)
     return analysis
 

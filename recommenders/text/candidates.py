@@ -53,7 +53,7 @@ class Candidates:
 
     def count(self, occurrences: np.ndarray) -> np.ndarray:
         """Per tag: how many of the marked occurrences are its own."""
-        return np.diff(np.cumsum(occurrences)[self.first + self.occurrences - 1], prepend=0)
+        return np.bincount(self.tag.compress(occurrences), minlength=len(self))
 
     def holdings(self, occurrences: np.ndarray | slice) -> Holdings:
         tags, papers = self.tag[occurrences], self.paper[occurrences]

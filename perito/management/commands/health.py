@@ -3,7 +3,7 @@ from typing import Any
 
 from expertise.commands import PeritoCommand
 from expertise.errors import Refusal
-from expertise.jobs.presence import is_present
+from expertise.jobs.presence import count_present
 
 
 class Command(PeritoCommand):
@@ -14,5 +14,5 @@ class Command(PeritoCommand):
 
     def handle(self, part: str, **options: Any) -> None:
         self.open_database()
-        if not is_present(part):
+        if not count_present(part):
             raise Refusal(f"No {part} is running.")
