@@ -22,7 +22,7 @@ def stopwatch(name: str) -> Iterator[Reading]:
 
     def sample() -> None:
         while not over.wait(0.5):
-            for process in psutil.Process().children(recursive=True):
+            for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
                 with suppress(psutil.Error):
                     if process.name().startswith("python"):
                         reading.megabytes = max(reading.megabytes, process.memory_info().rss >> 20)

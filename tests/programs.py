@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -97,6 +98,12 @@ class Installation:
         self.log = self.home.with_name(self.home.name + ".log")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PERITO_", "DJANGO_"))}
         self.env = {**inherited, "PERITO_HOME": str(home), "PERITO_WORKERS": "2", **variables}
+
+    @classmethod
+    @contextmanager
+    def temporary(cls):
+        with tempfile.TemporaryDirectory() as folder, cls(Path(folder) / "home") as perito:
+            yield perito
 
     def __enter__(self):
         return self

@@ -96,12 +96,16 @@ def merge_usage(pieces: Sequence[Table], researchers: int) -> Table:
 
 
 def _sum_bits(marks: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each run of marks, how many have each bit."""
-    bits = np.unpackbits(marks.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
-    # Several sums ride in each 64-bit one. Running totals spill into their neighbours, but their differences cannot.
+    """For each run of marks, how many have each bit.
+
+    A few bits at a time are spread over the lanes of a 64-bit number. Its running totals spill from lane to lane, but
+    the differences between them cannot.
+    """
     lane = np.min_scalar_type(sizes.max(initial=0))
-    totals = np.cumsum(bits.astype(lane).view(np.uint64), axis=0).take(np.cumsum(sizes) - 1, axis=0)
-    return np.diff(totals, axis=0, prepend=np.uint64(0)).view(lane).astype(np.uint32)
+    lanes, ends, wide = 8 // lane.itemsize, np.cumsum(sizes) - 1, marks.astype(np.intp)
+    spread = (np.arange(2**lanes)[:, None] >> np.arange(lanes) & 1).astype(lane).view(np.uint64).ravel()
+    totals = [np.cumsum(spread.take(wide >> bit & 2**lanes - 1))[ends] for bit in range(0, len(CUES), lanes)]
+    return np.diff(np.stack(totals, axis=1), axis=0, prepend=np.uint64(0)).view(lane).astype(np.uint32)
 
 
 def _mark(candidates: Candidates, papers: np.ndarray) -> np.ndarray:
