@@ -4,6 +4,8 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from expertise.jobs.presence import worker_running
+from expertise.locks import locked
 from expertise.models.coverage import Coverage
 from expertise.models.studies import Study
 
@@ -43,7 +45,8 @@ _STATEMENT = f"""
 
 def summarise(study: Study) -> dict[str, Any]:
     """What templates/importing/coverage_summary.html shows."""
-    coverage = current(study)
+    if (coverage := current(study)) is None:
+        return {"counting": True}
     thin = coverage.thin or []
     return {**(coverage.figures or {}), "thin_count": len(thin), "thin": name_researchers(study, thin[:10])}
 
@@ -53,8 +56,8 @@ def name_researchers(study: Study, thin: list[list[int]]) -> list[dict[str, Any]
     return [{"researcher": people[id], "publications": n, "words": words} for id, n, words in thin if id in people]
 
 
-def current(study: Study) -> Coverage:
-    """An enrichment changes the counts all the time, so they are taken again only when it has ended."""
+def current(study: Study, *, on_worker: bool = False) -> Coverage | None:
+    """None while a worker counts. An enrichment changes the counts all the time, so they wait until it has ended."""
     rows = list(study.coverages.order_by("id"))
     counted = [row for row in rows if row.figures]
     if len(rows) == len(counted) == 1:
@@ -62,6 +65,10 @@ def current(study: Study) -> Coverage:
     is_changing = study.jobs.running().filter(kind="enrichment").exists()
     if is_changing and counted:
         return counted[-1]
+    if not (on_worker or study.is_small) and worker_running():
+        if len(rows) == len(counted):
+            recount_later(study)
+        return None
     with connection.cursor() as cursor:
         cursor.execute(_STATEMENT, {"study": study.id})
         total, areas, publishers, thin = cursor.fetchone()
@@ -76,5 +83,8 @@ def recount_later(study: Study) -> None:
 
 
 def recount_changed() -> None:
-    for study in Study.objects.filter(id__in=Coverage.objects.filter(figures__isnull=True).values("study")):
-        current(study)
+    """One worker at a time, since a large study's count outlasts the scheduler's tick."""
+    with locked("coverage", wait=False) as alone:
+        changed = Study.objects.filter(id__in=Coverage.objects.filter(figures__isnull=True).values("study"))
+        for study in changed if alone else ():
+            current(study, on_worker=True)

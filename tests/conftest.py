@@ -42,6 +42,12 @@ def study(db):
 
 
 @pytest.fixture
+def large(monkeypatch):
+    """Every study counts as too large for a page to do a worker's part."""
+    monkeypatch.setattr(Study, "is_small", False)
+
+
+@pytest.fixture
 def admin(study, django_user_model):
     """An ordinary admin, who runs `study` alone."""
     user = django_user_model.objects.create_user("ana@example.org", email="ana@example.org", password="a long password")

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$"
+SMALL_STUDY = 200
 
 
 def last_open_date() -> date:
@@ -70,6 +71,11 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.slug])
+
+    @property
+    def is_small(self) -> bool:
+        """A page of a small study works out what it lacks while the admin waits. A larger one's asks a worker."""
+        return self.researchers.count() <= SMALL_STUDY
 
     @property
     def closed(self) -> bool:

@@ -51,8 +51,9 @@ def suggestions(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view
 def thin(request: HttpRequest, study: Study) -> HttpResponse:
-    page = Paginator(coverage.current(study).thin or [], 100).get_page(request.GET.get("page"))
-    context = {"study": study, "page": page, "rows": coverage.name_researchers(study, list(page))}
+    counts = coverage.current(study)
+    page = Paginator((counts and counts.thin) or [], 100).get_page(request.GET.get("page"))
+    context = {"study": study, "page": page, "rows": coverage.name_researchers(study, list(page)), "counts": counts}
     return render(request, "importing/thin.html", context)
 
 

@@ -26,8 +26,6 @@ LAYOUT = 2
 """Raise it when a report's content changes, so that stored ones are made again."""
 HARMLESS = "^(exported|downloaded|started training)"
 """Any other event in a study's log may have changed what the report says."""
-SMALL_STUDY = 200
-"""With no more researchers than this, a page makes the report while the admin waits."""
 REST = timedelta(minutes=1)
 """While grades pour in, a report or a failure that is younger than this is not followed by another unasked."""
 
@@ -123,7 +121,7 @@ def refresh_on_worker(step: Step) -> None:
 
 def find_report(study: Study, *, asked: bool = False) -> Standing:
     """What a page can show at once. If that is out of date, a worker is set to make it again."""
-    if study.researchers.count() <= SMALL_STUDY:
+    if study.is_small:
         return Standing(refresh_report(study), False, None)
     if (report := stored_report(study)) and _is_fresh(report, study):
         return Standing(report, False, None)

@@ -29,8 +29,7 @@ from search.queries import Query
 from search.reviewers import find_reviewers
 from search.web import describe_web, search_web
 
-# A page of a small study brings its index up to date itself. A larger one's is left to the workers.
-SMALL_STUDY, CATCH_UP_SECONDS = 200, 2.0
+CATCH_UP_SECONDS = 2.0
 # Marking without JavaScript reloads the page each time, and must not ask the web each time.
 WEB_RESULTS_LIFE = timedelta(hours=1)
 PEOPLE_PER_PAGE = 50
@@ -38,7 +37,7 @@ PEOPLE_PER_PAGE = 50
 
 def study_context(study: Study) -> dict[str, Any]:
     """Brings the index up to date if that is quick, and gives what every search page shows."""
-    if study.researchers.count() <= SMALL_STUDY:
+    if study.is_small:
         update_index(study, CATCH_UP_SECONDS)
     share = share_indexed(study)
     indexed = None if share is None else min(int(share * 100), 99)

@@ -1,4 +1,4 @@
-from expertise.coverage import summarise
+from expertise.coverage import recount_changed, summarise
 from expertise.withdrawing import delete_researcher
 
 SHARED = {"title": "Mapping soil carbon from orbit", "doi": "10.5555/a", "publisher": "Example Press"}
@@ -31,3 +31,19 @@ def test_the_counts_are_kept_until_something_changes(study, load, django_assert_
         summarise(study)
     delete_researcher(study.researchers.get(name="Ana"))
     assert summarise(study)["total"]["publications"] == 1
+
+
+def test_no_page_of_a_large_study_waits_for_the_counts(study, load, console, large, monkeypatch):
+    monkeypatch.setattr("expertise.coverage.worker_running", lambda: True)
+    load(file=PEOPLE)
+    study.coverages.all().delete()  # As after a restore.
+    pages = [f"/studies/soil/{page}" for page in ("", "enrich/", "enrich/little-text/")]
+    assert all("are being counted" in console.get(page).text for page in pages)
+    assert "Enrich the publications" in console.get(pages[1]).text
+    recount_changed()
+    assert all("Davi" in console.get(page).text for page in pages)
+
+
+def test_with_no_worker_a_large_studys_page_does_the_counting(study, load, large):
+    load(file=PEOPLE)
+    assert summarise(study)["total"]["publications"] == 2

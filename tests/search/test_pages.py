@@ -48,8 +48,7 @@ def test_a_study_with_nobody_or_no_publications_has_pages_too(console, study):
     assert [hit.entry["id"] for hit in console.get(HOME, {"q": "eva"}).context["hits"]] == [eva.id]
 
 
-def test_a_large_study_whose_index_is_behind_says_so(console, study, faculty, monkeypatch):
-    monkeypatch.setattr("search.views.finding.SMALL_STUDY", 1)
+def test_a_large_study_whose_index_is_behind_says_so(console, study, faculty, large):
     assert "is 0% through" in console.get(HOME, {"q": "soil"}).text
     update_index(study)
     assert "% through" not in console.get(HOME, {"q": "soil"}).text

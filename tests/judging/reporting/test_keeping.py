@@ -16,11 +16,6 @@ PAGE = "/studies/soil/report/"
 CORRECTED = b'{"id": "r000", "name": "Dr r000", "area": "Air"}'
 
 
-@pytest.fixture
-def large(monkeypatch):
-    monkeypatch.setattr(keeping, "SMALL_STUDY", 0)
-
-
 @pytest.mark.parametrize(
     "change",
     [
