@@ -4,6 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from django.db.models import Field
+from django.db.models.expressions import RawSQL
+
 from expertise.bulk import copy_rows
 from expertise.models.records import Authorship
 from judging.models.generations import Profile
@@ -14,6 +17,15 @@ from search.index.vectors import plain_tsvector, study_term, tsvector
 from search.models import ExpertTag, FullText, Heading, WordProfile
 
 GENERATED_TAGS = 30
+# The id and text of each. `|| '{}'` has Postgres unpack a profile's tags once, and not for every look-up.
+LEADING_TAGS = RawSQL(
+    """ARRAY(SELECT ARRAY[topic ->> 0, texts -> (topic ->> 0) ->> 0]
+             FROM (SELECT tags || '{}' AS texts OFFSET 0) unpacked,
+                  jsonb_array_elements(topics) WITH ORDINALITY AS ranked (topic, rank)
+             WHERE rank <= %s ORDER BY rank)""",
+    [GENERATED_TAGS],
+    Field(),
+)
 PAIR_COLUMNS = ["study_id", "researcher_id", "authorship_id", "publication_id", "year", "vector"]
 PAPER_FIELDS = [f"publication__{field}" for field in ("id", "year", "title", "title_en", "venue", "abstract")]
 
@@ -46,9 +58,9 @@ def index_tags(study_id: int, profiles: dict[int, int | None]) -> None:
     """For each researcher, the best tags of the given profile and every tag of their pools."""
     newest = Profile.objects.filter(id__in=[profile for profile in profiles.values() if profile])
     generated = {
-        (researcher, tag): (tags[tag][0], rank)
-        for researcher, topics, tags in newest.values_list("researcher", "topics", "tags")
-        for rank, (tag, _) in enumerate(topics[:GENERATED_TAGS])
+        (researcher, tag): (text, rank)
+        for researcher, leading in newest.values_list("researcher", LEADING_TAGS)
+        for rank, (tag, text) in enumerate(leading)
     }
     pooled = PooledTag.objects.filter(pool__researcher__in=list(profiles))
     rounds = Counter(pooled.values_list("pool__researcher", "tag"))

@@ -100,6 +100,8 @@ def _advance(study: Study) -> bool:
         return False
 
     with connection.cursor() as cursor:
+        # Filing new entries touches pages all over a large inverted index, so many are filed at once.
+        cursor.execute("SET LOCAL gin_pending_list_limit = '32MB'")
         cursor.execute(STATES, {"version": VERSION, "study": study.id, "after": index.cursor, "batch": BATCH})
         states = [State(*row) for row in cursor]
     if states:
