@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -11,11 +12,14 @@ from expertise.locks import lock_until_commit
 from expertise.models.installation import Use
 
 
+def uses_of(key: str) -> QuerySet[Use]:
+    return Use.objects.filter(key=key, expires_at__gt=timezone.now())
+
+
 def wait_for(key: str, limit: int) -> float:
     """Seconds until the key may be used again; 0 if it may be now."""
     now = timezone.now()
-    uses = Use.objects.filter(key=key, expires_at__gt=now).order_by("-expires_at")
-    blocking = list(uses.values_list("expires_at", flat=True)[limit - 1 : limit])
+    blocking = list(uses_of(key).order_by("-expires_at").values_list("expires_at", flat=True)[limit - 1 : limit])
     return (blocking[0] - now).total_seconds() if blocking else 0
 
 

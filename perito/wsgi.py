@@ -9,3 +9,5 @@ application = get_wsgi_application()
 # Every view is imported before the first request, and the collector never walks any of that again.
 get_resolver().check()
 gc.freeze()
+# A search makes many thousands of short-lived rows, and few cycles.
+gc.set_threshold(20_000)

@@ -1,8 +1,9 @@
 """What ties a researcher to a tag: their own word if they gave it, and otherwise a recommender's."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
@@ -146,15 +147,14 @@ def suggest_tags(claims: Claims, typed: str) -> list[str]:
 def count_tags(claims: Iterable[Claim], counted: Iterable[tuple[str, str, int]] = ()) -> list[TagCount]:
     """The commonest first, each in its commonest spelling. More may come already counted, by tag and spelling."""
     spellings = Counter((claim.tag, claim.text) for claim in claims if not claim.rejected)
-    for tag, text, count in counted:
-        spellings[tag, text] += count
+    rows = [(-count - spellings.pop((tag, text), 0), text, tag) for tag, text, count in counted]
     texts: dict[str, str] = {}
-    totals: Counter[str] = Counter()
-    for (tag, text), count in sorted(spellings.items(), key=lambda item: (-item[1], item[0][1])):
+    totals: dict[str, int] = defaultdict(int)
+    for negative, text, tag in sorted(rows + [(-count, text, tag) for (tag, text), count in spellings.items()]):
         texts.setdefault(tag, text)
-        totals[tag] += count
-    order = sorted(texts, key=lambda tag: (-totals[tag], texts[tag].casefold()))
-    return [TagCount(tag, texts[tag], totals[tag]) for tag in order]
+        totals[tag] -= negative
+    found = sorted(map(TagCount, texts, texts.values(), totals.values()), key=lambda count: count.text.casefold())
+    return sorted(found, key=attrgetter("researchers"), reverse=True)
 
 
 def strongest_first(claims: Iterable[Claim]) -> list[Claim]:

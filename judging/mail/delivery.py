@@ -42,10 +42,11 @@ def deliver(*, wait: bool = False, seconds: float = math.inf, step: Callable[[],
         Message.objects.filter(state=State.SENDING).update(
             state=State.UNKNOWN, detail="Perito was stopped while the server was taking this mail."
         )
-        end, failures = time.monotonic() + seconds, 0
-        while (message := _next_due()) and not pace.limit_reached():
+        end, failures, allowed = time.monotonic() + seconds, 0, 0
+        while (message := _next_due()) and (allowed := allowed or pace.allowance()) > 0:
             if time.monotonic() > end:
                 return True
+            allowed -= 1
             outcome = _send(server, message)
             _record(message, outcome)
             step()
@@ -55,6 +56,7 @@ def deliver(*, wait: bool = False, seconds: float = math.inf, step: Callable[[],
                 stop = outcome.verdict is Verdict.UNKNOWN or F("paused")
                 _campaign(message).update(fault=outcome.detail, paused=stop)
                 pace.let_server_rest()
+                break
         return False
 
 
