@@ -38,6 +38,11 @@ def test_an_admin_invites_a_selection_and_every_page_is_accessible(
     expect(page.locator(".evidence")).to_contain_text("Paper 0")
     assert set(Judgment.objects.values_list("grade", flat=True)) == {4}
 
+    page.goto(home + person)
+    page.click("text=Show their link")
+    expect(page.locator("code")).to_contain_text(people[0].path)
+    assert_accessible(page)
+
     for path in ["/", "/password/", "/sign-in/", "/welcome/x/y/"]:
         page.goto(live_server.url + path)
         assert_accessible(page)

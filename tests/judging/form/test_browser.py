@@ -200,3 +200,19 @@ def test_every_page_of_a_researcher_is_accessible(page, live_server, study, asse
         change()
         page.goto(link)
         assert_accessible(page)
+
+
+def test_the_pages_for_a_pool_or_a_person_that_is_gone_are_accessible(page, live_server, study, assert_accessible):
+    link = live_server.url + add_invitee(study).path
+    begin(page, link).evaluate("document.querySelector('.tag input').name = 't999999999'")
+    page.evaluate("document.querySelector('.tag input').checked = true; document.querySelector('#tags').submit()")
+    expect(page.locator("h1")).to_have_text("This page was out of date")
+    assert_accessible(page)
+    Pool.objects.all().delete()
+    page.goto(link)
+    expect(page.locator("h1")).to_have_text("There are no tags for you yet")
+    assert_accessible(page)
+    page.goto(f"{link}withdraw/")
+    page.click("[name=withdraw]")
+    expect(page.locator("h1")).to_have_text("Your data has been erased")
+    assert_accessible(page)
