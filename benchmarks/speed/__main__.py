@@ -27,6 +27,7 @@ TRIALS = {
     "learn": commands.learning,
     "reimport": commands.importing_again,
     "backup": commands.backing_up,
+    "restore": commands.restoring,
     "invite": commands.inviting,
     "add": commands.adding_ten,
     "enrich": commands.enriching,

@@ -50,10 +50,16 @@ class Bench:
 
     @cached_property
     def client(self) -> httpx.Client:
-        """Starts `serve`, and signs in."""
+        """Does what the workers would otherwise be busy with, starts `serve`, and signs in."""
         from django.contrib.auth.models import User
         from django.test import Client
 
+        from expertise.coverage import recount_changed
+        from search.index.sweeping import update_index
+
+        recount_changed()
+        update_index(self.study)
+        self.perito.run("evaluate", self.slug)
         with stopwatch("`serve`, to the first page"):
             self.perito.serve()
             fetch(f"{self.perito.url}/sign-in/")

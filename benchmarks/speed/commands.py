@@ -12,6 +12,7 @@ from tests.mail_server import MailServer
 from tests.programs import Installation
 
 RESPONDING = 1288 / THESIS_RESEARCHERS
+BACKUP = "backup.zip"
 RESULTS, RESEARCHERS_A_LIST = 100, 500
 
 
@@ -75,9 +76,12 @@ def learning(bench: Bench) -> None:
 
 
 def backing_up(bench: Bench) -> None:
-    bench.command("`backup`", "backup", bench.out)
+    bench.command("`backup`", "backup", bench.perito.home / BACKUP)
+
+
+def restoring(bench: Bench) -> None:
     with Installation.temporary() as elsewhere, stopwatch("`restore`, to a new folder"):
-        elsewhere.run("restore", bench.out)
+        elsewhere.run("restore", bench.perito.home / BACKUP)
 
 
 def inviting(bench: Bench) -> None:

@@ -16,7 +16,6 @@ PAGES = [
 def measure(bench: Bench) -> None:
     from judging.models.invitations import Invitation
 
-    bench.perito.run("evaluate", bench.slug)  # Or a worker would make the report meanwhile.
     client, home = bench.client, bench.home
     respondents = Invitation.objects.filter(researcher__study=bench.study, consent__isnull=False).order_by("id")[:200]
     links = [each.path for each in respondents]

@@ -17,12 +17,10 @@ COMMON_SHARES = (1, 0.5, 0.2, 0.15, 0.1, 0.08, 0.06, 0.04)
 
 def measure(bench: Bench) -> None:
     from search.directory import Directory, listed_in
-    from search.index.sweeping import update_index
     from search.models import ExpertTag, Index, Listing
 
     assert fetch_model(), "The embedding model could not be fetched."
-    update_index(study := bench.study)  # Or the workers would be at it meanwhile.
-    client = bench.client
+    study, client = bench.study, bench.client
     random, home, public = Random(0), f"/studies/{study.slug}/search/", f"/directory/{study.slug}/"
     people = random.choices(list(study.researchers.order_by("key").values_list("id", flat=True)), k=QUERIES)
     leading = ExpertTag.objects.filter(researcher__in=people, rank__lt=10).exclude(judgment__grade__lt=3)

@@ -16,16 +16,13 @@ from expertise.jobs.planning import add_stage, create_job, repeatable
 from expertise.locks import lock_until_commit
 from expertise.models.jobs import Job, Step
 from expertise.models.studies import Study
-from judging.learning import training
 from judging.models.findings import Report
 from judging.models.pools import Judgment, Pool
 from judging.reporting.exhibits import Findings
+from judging.traces import REPORT, traces_of_change
 
-KIND = "report"
 LAYOUT = 2
 """Raise it when a report's content changes, so that stored ones are made again."""
-HARMLESS = "^(exported|downloaded|started training)"
-"""Any other event in a study's log may have changed what the report says."""
 REST = timedelta(minutes=1)
 """While grades pour in, a report or a failure that is younger than this is not followed by another unasked."""
 
@@ -49,8 +46,7 @@ def _fingerprint(study: Study) -> Iterator[str]:
             flagged=Sum("id", filter=Pool.FLAGGED),
         ),
         study.researchers.aggregate(Count("id"), Max("id")),
-        study.jobs.exclude(kind__in=[KIND, training.KIND]).aggregate(Max("ended_at")),
-        study.events.exclude(action__regex=HARMLESS).count(),
+        traces_of_change(study),
     ]
     yield _digest(outline)
     yield _digest(Judgment.objects.aggregate(Sum("seq"), Sum("grade")))
@@ -125,11 +121,11 @@ def find_report(study: Study, *, asked: bool = False) -> Standing:
         return Standing(refresh_report(study), False, None)
     if (report := stored_report(study)) and _is_fresh(report, study):
         return Standing(report, False, None)
-    job = study.jobs.filter(kind=KIND).order_by("id").last()
+    job = study.jobs.filter(kind=REPORT).order_by("id").last()
     resting = job and job.ended_at and timezone.now() - job.ended_at < REST and (report or job.state != Job.State.DONE)
     if (asked or not resting) and not (job and job.state == Job.State.RUNNING):
         with suppress(Refusal), transaction.atomic():
-            study.jobs.filter(kind=KIND, ended_at__isnull=False).delete()
-            job = create_job(study, KIND)
+            study.jobs.filter(kind=REPORT, ended_at__isnull=False).delete()
+            job = create_job(study, REPORT)
             add_stage(job, "Analysing the judgments", refresh_on_worker)
     return Standing(report, True, job)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from expertise.bulk import copy_rows
 from expertise.locks import locked
 from expertise.models.records import Researcher
 from expertise.models.studies import Study
+from judging.traces import traces_of_change
 from search.index.rows import index_publications, index_tags
 from search.index.vectors import plain_tsvector
 from search.models import Expert, ExpertTag, FullText, Heading, Index, WordProfile
@@ -22,15 +24,11 @@ SAMPLE = 4000
 SEARCHED_TABLES = (Expert, ExpertTag, Heading, FullText)
 TABLES = (*SEARCHED_TABLES, WordProfile)
 
-# A new first column means that the index is behind. A new second one means that it may be: it has the day in it, so
-# that even a change made in a database shell is found.
-STAMPS = """
+# A new value means that the index is behind.
+STAMP = """
     SELECT concat_ws(' ', %(version)s,
         (SELECT concat(count(*), '/', max(id)) FROM expertise_researcher WHERE study_id = %(study)s),
-        (SELECT max(id) FROM judging_generation WHERE study_id = %(study)s AND finished_at IS NOT NULL)),
-    concat_ws(' ', current_date,
-        (SELECT extract(epoch FROM max(ended_at)) FROM expertise_job WHERE study_id = %(study)s),
-        (SELECT max(id) FROM expertise_event WHERE study_id = %(study)s))
+        (SELECT max(id) FROM judging_generation WHERE study_id = %(study)s AND finished_at IS NOT NULL))
 """
 STATES = """
     SELECT r.id, r.name, papers.count, newest.id,
@@ -83,7 +81,7 @@ def update_index(study: Study, seconds: float = math.inf) -> bool:
 
 def share_indexed(study: Study) -> float | None:
     """How much of the study has been gone through, if the index is known to be behind."""
-    index = Index.objects.filter(study=study, stamp=_stamps(study)[0]).values_list("cursor", "behind").first()
+    index = Index.objects.filter(study=study, stamp=_stamp(study)).values_list("cursor", "behind").first()
     cursor, behind = index or (0, True)
     return study.researchers.filter(id__lte=cursor).count() / max(study.researchers.count(), 1) if behind else None
 
@@ -91,11 +89,11 @@ def share_indexed(study: Study) -> float | None:
 @transaction.atomic
 def _advance(study: Study) -> bool:
     index, _ = Index.objects.defer("frequencies").get_or_create(study=study)
-    stamp, hints = _stamps(study)
+    stamp = _stamp(study)
     # Only a certain change restarts a sweep, or frequent events would keep its last researchers waiting.
-    if stamp != index.stamp or (index.cursor is None and hints != index.hints):
+    if stamp != index.stamp or (index.cursor is None and _hints(study) != index.hints):
         index.behind |= stamp != index.stamp
-        index.stamp, index.hints, index.cursor = stamp, hints, 0
+        index.stamp, index.hints, index.cursor = stamp, _hints(study), 0
     elif index.cursor is None:
         return False
 
@@ -115,10 +113,15 @@ def _advance(study: Study) -> bool:
     return True
 
 
-def _stamps(study: Study) -> tuple[str, str]:
+def _stamp(study: Study) -> str:
     with connection.cursor() as cursor:
-        cursor.execute(STAMPS, {"version": VERSION, "study": study.id})
-        return cursor.fetchone()
+        cursor.execute(STAMP, {"version": VERSION, "study": study.id})
+        return cursor.fetchone()[0]
+
+
+def _hints(study: Study) -> str:
+    """New ones mean that the index may be behind. With the day in them, even a change in a database shell is found."""
+    return f"{timezone.now().date()} {traces_of_change(study)}"
 
 
 def _reindex(study: Study, states: list[State]) -> bool:

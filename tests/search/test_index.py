@@ -12,6 +12,7 @@ from search.index.sweeping import TABLES, share_indexed, update_index
 from search.models import Heading, Index
 from search.publications import find_publications
 from search.queries import Query
+from tests.invitees import exported
 from tests.search.faculty import add_researcher
 
 
@@ -48,6 +49,14 @@ def test_only_those_who_changed_are_indexed_again(study, faculty):
     update_index(study)
     assert count(study, "bytecode") == 2
     assert others <= set(Heading.objects.values_list("id", flat=True))
+
+
+def test_an_export_starts_no_sweep(study, faculty):
+    update_index(study)
+    exported(study, "researchers")
+    assert not update_index(study)
+    log_event(study, "ana", "corrected a publication")
+    assert update_index(study)
 
 
 def test_a_change_that_left_no_trace_is_found_the_next_day(study, faculty):
