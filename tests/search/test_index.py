@@ -102,7 +102,7 @@ def test_indexing_stops_for_a_rush_of_ratings(study, faculty, monkeypatch):
 def test_an_event_that_changed_nothing_does_not_put_the_index_behind(study, faculty, monkeypatch):
     update_index(study)
     monkeypatch.setattr(sweeping, "BATCH", 1)
-    log_event(study, "ana", "exported the qrels")
+    log_event(study, "ana", "changed the settings")
     assert update_index(study, seconds=0)
     assert share_indexed(study) is None
 
