@@ -51,7 +51,7 @@ class Plan:
     recipients: list[Recipient] = field(default_factory=list)
     # Their links were exported, so they may have been mailed by other means.
     exported: list[Recipient] = field(default_factory=list)
-    # A cause that follows a number of people, and their names.
+    # A cause that follows “they”, and their names.
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     @property

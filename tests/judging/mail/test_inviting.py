@@ -24,7 +24,7 @@ def days_pass(days):
 
 def test_everyone_gets_their_own_link_once(smtp, study, people, command):
     assert "Sent now: 3." in command("invite", "--yes")
-    assert "3 who have been invited already" in command("invite", "--yes")
+    assert "as they have been invited already: 3 (" in command("invite", "--yes")
     assert smtp.counts == EVERYONE
     assert smtp.link_for("bo@example.org") == f"http://127.0.0.1:8000{people['bo'].path}"
     assert (Pool.objects.filter(frozen_at=None).count(), funnel(study)["invited"]) == (0, 3)
@@ -50,7 +50,9 @@ def test_with_no_mail_server_nothing_counts_as_sent(study, people, command):
 def test_dead_links_go_only_to_reserved_domains(smtp, study, command, settings):
     for key, address in [("a", "a@physics.example.org"), ("b", "b@university.edu"), ("c", "c@notexample.org")]:
         add_invitee(study, key, email=address)
-    assert "2 who have a real address, and links to this machine alone would be dead" in command("invite", "--yes")
+    assert "as they have a real address, and links to this machine alone would be dead: 2 (" in command(
+        "invite", "--yes"
+    )
     assert list(smtp.counts) == ["a@physics.example.org"]
     settings.BASE_URL = "https://perito.example.org"
     command("invite", "--yes")
