@@ -57,7 +57,7 @@ class MailCommand(PeritoCommand):
             self.say(f"Subject: {letter.subject}\n\n{letter.plain}")
         self.say(f"{plan.kind.capitalize()}s to send: {len(plan.recipients):,}.")
         for cause, names in plan.left_out.items():
-            self.say(f"Left out, as they {cause}: {len(names):,} ({', '.join(names[:3])}{', …' * (len(names) > 3)}).")
+            self.say(f"Left out: {len(names):,} ({', '.join(names[:3])}{', …' * (len(names) > 3)}). They {cause}.")
 
     def settle_exported(self, plan: Plan, yes: bool, included: bool) -> bool:
         if not plan.exported:

@@ -43,7 +43,7 @@ def test_a_refused_recipient_bounces_until_the_address_is_corrected(smtp, study,
     assert "Bounced: bo@example.org (550 5.1.1 User unknown)" in command("invite", "--yes")
     assert (states(), funnel(study)["bounced"]) == (["sent", "bounced", "sent"], 1)
     assert Pool.objects.get(frozen_at=None).researcher.key == "bo"
-    assert "as they have an address that bounced: 1 (" in command("invite", "--yes")
+    assert "1 (Dr bo). They have an address that bounced" in command("invite", "--yes")
     Researcher.objects.filter(key="bo").update(email="bo@soil.example.org")
     command("invite", "--yes")
     assert (smtp.counts["bo@soil.example.org"], funnel(study)["bounced"]) == (1, 0)

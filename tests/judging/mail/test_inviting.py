@@ -24,7 +24,7 @@ def days_pass(days):
 
 def test_everyone_gets_their_own_link_once(smtp, study, people, command):
     assert "Sent now: 3." in command("invite", "--yes")
-    assert "as they have been invited already: 3 (" in command("invite", "--yes")
+    assert "3 (Dr ana, Dr bo, Dr cy). They have been invited already" in command("invite", "--yes")
     assert smtp.counts == EVERYONE
     assert smtp.link_for("bo@example.org") == f"http://127.0.0.1:8000{people['bo'].path}"
     assert (Pool.objects.filter(frozen_at=None).count(), funnel(study)["invited"]) == (0, 3)
@@ -50,9 +50,8 @@ def test_with_no_mail_server_nothing_counts_as_sent(study, people, command):
 def test_dead_links_go_only_to_reserved_domains(smtp, study, command, settings):
     for key, address in [("a", "a@physics.example.org"), ("b", "b@university.edu"), ("c", "c@notexample.org")]:
         add_invitee(study, key, email=address)
-    assert "as they have a real address, and links to this machine alone would be dead: 2 (" in command(
-        "invite", "--yes"
-    )
+    said = command("invite", "--yes")
+    assert "2 (Dr b, Dr c). They have a real address, and links to this machine alone would be dead" in said
     assert list(smtp.counts) == ["a@physics.example.org"]
     settings.BASE_URL = "https://perito.example.org"
     command("invite", "--yes")
@@ -65,9 +64,13 @@ def test_everyone_left_out_has_a_stated_cause(smtp, study, people, command):
     add_invitee(study, "odd", email="a b@example.org")
     Researcher.objects.create(study=study, key="new", name="Dr new", email="new@example.org")
     said = command("invite", "--yes") + command("invite", "--yes")
-    for cause in ["share an address with someone else (Dr twin)", "no e-mail address (Dr blank)", "no pool (Dr new)"]:
+    for cause in [
+        "twin). They share an address with",
+        "blank). They have no e-mail address",
+        "new). They have no pool",
+    ]:
         assert said.count(cause) == 2
-    assert "cannot be mailed (Dr odd)" in said
+    assert "(Dr odd). They have an address that cannot be mailed" in said
     assert smtp.counts == EVERYONE
 
 

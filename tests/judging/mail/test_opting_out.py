@@ -29,7 +29,7 @@ def test_an_opt_out_holds_in_every_study_as_a_hash_alone(smtp, client, study, co
     delete_study(first, "test")
     assert "bo" not in OptOut.objects.get().digest
     again = add_invitee(study, "b2", email="Bo@Example.org")
-    assert "as they have opted out: 1 (" in command("invite", "--yes")
+    assert "1 (Dr b2). They have opted out" in command("invite", "--yes")
     assert smtp.received == []
 
     client.post(again.unsubscribe_path, {"undo": "1"})
