@@ -80,8 +80,7 @@ def report(name: str, requests: Iterable[Request]) -> None:
     times = []
     for request in requests:
         start = time.perf_counter()
-        if (reply := request()).is_error:
-            reply.raise_for_status()
+        request().raise_for_status()
         times.append(1000 * (time.perf_counter() - start))
     figures = " | ".join(f"{t:.0f}" for t in np.percentile(times or [np.nan], [50, 95, 100]))
     print(f"| {name} | {len(times)} | {figures} |", flush=True)

@@ -32,6 +32,7 @@ def saving_under_load(bench: Bench) -> None:
     start_table()
     report("Saves during a generation and an import", saves())
     assert jobs[0].wait() == 0
+    assert jobs[1].poll() in (None, 0)
     perito.stop(jobs[1])
 
 

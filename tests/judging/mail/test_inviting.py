@@ -65,9 +65,9 @@ def test_everyone_left_out_has_a_stated_cause(smtp, study, people, command):
     Researcher.objects.create(study=study, key="new", name="Dr new", email="new@example.org")
     said = command("invite", "--yes") + command("invite", "--yes")
     for cause in [
-        "twin). They share an address with",
-        "blank). They have no e-mail address",
-        "new). They have no pool",
+        "(Dr twin). They share an address with someone else",
+        "(Dr blank). They have no e-mail address",
+        "(Dr new). They have no pool",
     ]:
         assert said.count(cause) == 2
     assert "(Dr odd). They have an address that cannot be mailed" in said
